@@ -1,0 +1,52 @@
+# PYTHON is the interpreter that creates .venv. To use an environment as it is, installing nothing,
+# name its interpreter instead: make test PY=/path/to/bin/python
+PYTHON ?= python3
+ifeq ($(origin PY),undefined)
+PY := .venv/bin/python
+INSTALLED := .venv/installed
+endif
+
+# This checkout's slm comes first, even in an environment that was installed from another.
+export PYTHONPATH := $(CURDIR)$(if $(PYTHONPATH),:$(PYTHONPATH))
+# The tables are small and the tests run in parallel, so more BLAS threads only compete.
+export OMP_NUM_THREADS := 1
+export OPENBLAS_NUM_THREADS := 1
+
+.PHONY: book test lab lint notebooks preview test-browser
+
+# --all, because an incremental build passes over a page that failed the time before.
+book: $(INSTALLED)
+	rm -rf _build/html
+	"$(PY)" -c "from jupyter_book.cli.main import main; main()" build . -W --keep-going --all
+
+test: $(INSTALLED)
+	"$(PY)" -m pytest -q -n auto $(ARGS)
+
+test-browser: $(INSTALLED)
+	"$(PY)" -m pytest -q -n auto --maxprocesses 4 tests/browser $(ARGS)
+
+lint: $(INSTALLED)
+	"$(PY)" -m ruff check .
+	"$(PY)" -m ruff format --check .
+	"$(PY)" -m mypy
+
+notebooks: $(INSTALLED)
+	"$(PY)" tools/refresh.py $(PAGES)
+
+preview: $(INSTALLED)
+	"$(PY)" tools/preview.py $(PAGES)
+
+# Trusted, or JupyterLab strips the drawings and sliders from the stored outputs.
+lab: $(INSTALLED)
+	find chapters -name '*.ipynb' -exec "$(PY)" -m nbformat.sign {} +
+	"$(PY)" -m jupyterlab chapters/preface.ipynb --ServerApp.root_dir=. $(ARGS)
+
+.venv/bin/python:
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+	  echo "This book needs Python 3.11 or later, and '$(PYTHON)' is older or missing."; \
+	  echo "Name another, for example: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; }
+	"$(PYTHON)" -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: pyproject.toml constraints.txt | .venv/bin/python
+	"$(PY)" -m pip install --quiet --editable ".[dev]" --constraint constraints.txt
+	touch $@
