@@ -1,0 +1,40 @@
+title: Statistical Learning Methods, Worked Through
+author: The slm authors
+only_build_toc_files: true
+exclude_patterns: [.venv, .pytest_cache, build, data, docs, tests]
+
+execute:
+  execute_notebooks: force
+  timeout: 120
+  raise_on_error: true
+  # A warning raised in a cell becomes a Sphinx warning, which fails the build.
+  stderr_output: warn
+
+# Blank, or Jupyter Book would link to its own repository. slm.sphinxext fills in the address and
+# adds the Binder buttons when SLM_REPOSITORY_URL is set: see docs/publishing.md.
+repository:
+  url: ""
+  branch: main
+
+html:
+  extra_footer: >-
+    An unofficial companion to Li Hang's <i>Statistical Learning Methods</i>. MIT licence.
+
+sphinx:
+  extra_extensions: [sphinx_proof, sphinx_exercise, sphinx-mathjax-offline, slm.sphinxext]
+  recursive_update: true
+  config:
+    html_show_copyright: false
+    # English search finds 信息增益 inside a sentence; the Chinese segmenter does not.
+    html_search_language: en
+    html_theme_options:
+      # Otherwise search appears twice and the phone menu does not open.
+      navbar_persistent: []
+    myst_heading_anchors: 3
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    nb_merge_streams: true
+    nb_render_markdown_format: myst
+    # The site shows a slider's HTML frames, so it needs neither the widget nor its CDN scripts.
+    nb_ipywidgets_js: {}
+    nb_mime_priority_overrides: [[html, "application/vnd.jupyter.widget-view+json", null]]

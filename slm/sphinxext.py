@@ -1,0 +1,63 @@
+"""The Sphinx extension that fits Jupyter Book's pages to the outputs of `slm`."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.errors import ConfigError
+from sphinx.util.typing import ExtensionMetadata
+
+STYLESHEET = Path(__file__).parent / "show" / "slm.css"
+REPOSITORY_SETTING = "SLM_REPOSITORY_URL"
+
+
+def add_stylesheet(app: Sphinx, config: Config) -> None:
+    """Give every page the styles of the package's outputs."""
+    config.html_static_path = [*config.html_static_path, str(STYLESHEET)]
+    app.add_css_file(STYLESHEET.name)
+
+
+def link_repository(app: Sphinx, config: Config) -> None:
+    """Add the Binder and repository buttons, if the repository's address is known."""
+    url = os.environ.get(REPOSITORY_SETTING, "").strip().rstrip("/").removesuffix(".git")
+    if not url:
+        return
+    if not re.fullmatch(r"https://(github|gitlab)\.com/[\w.-]+/[\w.-]+", url):
+        raise ConfigError(
+            f"{REPOSITORY_SETTING} must look like https://github.com/OWNER/NAME, not {url!r}"
+        )
+    config.html_theme_options.update(
+        repository_url=url,
+        use_repository_button=True,
+        use_issues_button=True,
+        launch_buttons={
+            "binderhub_url": "https://mybinder.org",
+            "notebook_interface": "jupyterlab",
+        },
+    )
+
+
+def drop_needless_scripts(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """Drop widget state, which no page reads, and repeated scripts, one of which throws."""
+    unique = {
+        (script.filename or "", script.attributes.get("body")): script
+        for script in context["script_files"]
+        if "widget-state" not in script.attributes.get("type", "")
+    }
+    context["script_files"][:] = unique.values()
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    """Register the extension."""
+    # Sphinx would leave MathJax off a page whose only maths is in its outputs.
+    app.set_html_assets_policy("always")
+    app.connect("config-inited", add_stylesheet)
+    app.connect("config-inited", link_repository)
+    # Late, so that every other extension has added its scripts.
+    app.connect("html-page-context", drop_needless_scripts, priority=900)
+    return {"parallel_read_safe": True}
