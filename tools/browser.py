@@ -1,0 +1,60 @@
+"""Serve a built book on loopback and open its pages in Chromium."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
+
+DESKTOP = ViewportSize(width=1400, height=900)
+PHONE = ViewportSize(width=375, height=740)
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *args: Any, **kwargs: Any) -> None:
+        """Keep the log of requests off the terminal."""
+
+
+@contextmanager
+def serve(site: Path) -> Iterator[str]:
+    """Serve a folder on a free port and yield its address, which ends in a slash."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=site)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """Start the browser that SLM_CHROMIUM names, or else the one on PATH."""
+    program = os.environ.get("SLM_CHROMIUM") or next(
+        filter(None, map(shutil.which, _PROGRAMS)), None
+    )
+    if program is None:
+        raise FileNotFoundError("Install Chromium or Chrome, or set SLM_CHROMIUM to its path.")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as b:
+        yield b
+
+
+def read(page: Page, url: str) -> None:
+    """Load a page, wait until its maths is typeset, and open everything that is folded."""
+    page.goto(url)
+    page.evaluate(
+        """async () => {
+            await window.MathJax?.startup?.promise;
+            document.querySelectorAll("article details").forEach(fold => fold.open = true);
+            document.querySelectorAll("article .toggle-hidden > .admonition-title")
+                .forEach(title => title.click());
+            await document.fonts.ready;
+            await Promise.allSettled(document.getAnimations().map(motion => motion.finished));
+        }"""
+    )
