@@ -55,6 +55,8 @@ def read(page: Page, url: str) -> None:
             document.querySelectorAll("article .toggle-hidden > .admonition-title")
                 .forEach(title => title.click());
             await document.fonts.ready;
-            await Promise.allSettled(document.getAnimations().map(motion => motion.finished));
+            // An animation that follows a scroll position never finishes.
+            const timed = document.getAnimations().filter(a => a.timeline === document.timeline);
+            await Promise.allSettled(timed.map(animation => animation.finished));
         }"""
     )

@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import nbformat
+import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -30,7 +31,11 @@ FOLDS = {
 def execute(notebook: NotebookNode, folder: Path) -> None:
     """Run every cell, with `folder` as the working directory."""
     # With no folders to search, Jupyter falls back on the interpreter that is running.
-    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    kernel = AsyncKernelManager(
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+        # Unencrypted, each kernel prints a warning that would bury the report.
+        transport_encryption="auto" if zmq.has("curve") else "disabled",
+    )
     # The kernel starts in another folder, where a relative entry would mean something else.
     entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     search_path = os.pathsep.join(str(Path(entry).resolve()) for entry in entries)

@@ -1,0 +1,47 @@
+"""What fails a build, and what the repository setting does to it."""
+
+import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell
+from sphinx.errors import ConfigError
+
+from slm.sphinxext import REPOSITORY_SETTING, link_repository
+
+TITLE = new_markdown_cell("# Page")
+
+
+def outside_links(site):
+    html = BeautifulSoup((site / "chapters" / "page.html").read_text("utf-8"), "html.parser")
+    return {link["href"] for link in html.select("a[href^=http]")}
+
+
+def test_without_the_setting_a_page_links_to_no_repository(build_book):
+    process, site = build_book(TITLE)
+    assert process.returncode == 0, process.stderr
+    assert outside_links(site) == set()
+    assert "url=chapters/page.html" in (site / "index.html").read_text()
+
+
+def test_with_the_setting_a_page_opens_itself_on_binder(build_book):
+    process, site = build_book(TITLE, repository="https://github.com/OWNER/NAME.git")
+    assert process.returncode == 0, process.stderr
+    assert outside_links(site) >= {
+        "https://mybinder.org/v2/gh/OWNER/NAME/main?urlpath=lab/tree/chapters/page.ipynb",
+        "https://github.com/OWNER/NAME",
+    }
+
+
+def test_a_malformed_setting_is_refused(monkeypatch):
+    monkeypatch.setenv(REPOSITORY_SETTING, "OWNER/NAME")
+    with pytest.raises(ConfigError, match="must look like"):
+        link_repository(app=None, config=None)
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [("1 / 0", "ExecutionError"), ("import warnings\nwarnings.warn('careful')", "stderr")],
+)
+def test_a_cell_that_fails_or_warns_fails_the_build(build_book, source, complaint):
+    process, _ = build_book(TITLE, new_code_cell(source))
+    assert process.returncode != 0
+    assert complaint in process.stderr

@@ -1,0 +1,39 @@
+"""A book of one page, built with the real configuration, for the tests that must break one."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from slm.sphinxext import REPOSITORY_SETTING
+from tools.checks.contents import ROOT
+
+JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+
+
+@pytest.fixture(scope="session")
+def build_book(tmp_path_factory):
+    """Build `chapters/page` from the cells as `make book` would; give the process and the site."""
+
+    def build(*cells, repository=""):
+        root = tmp_path_factory.mktemp("book")
+        shutil.copy(ROOT / "_config.yml", root)
+        shutil.copytree(ROOT / "_static", root / "_static")
+        (root / "_toc.yml").write_text("format: jb-book\nroot: chapters/page\n")
+        (root / "chapters").mkdir()
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = nbformat.v4.new_notebook(cells=list(cells), metadata={"kernelspec": kernel})
+        nbformat.write(notebook, root / "chapters" / "page.ipynb")
+        process = subprocess.run(
+            [*JUPYTER_BOOK, "build", root, "-W", "--keep-going", "--all"],
+            env={**os.environ, REPOSITORY_SETTING: repository, "PYTHONUTF8": "1"},
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+        return process, root / "_build" / "html"
+
+    return build

@@ -1,0 +1,1 @@
+"""Checks on the notebooks as they are stored. Each returns its complaints as sentences."""
