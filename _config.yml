@@ -25,11 +25,15 @@ sphinx:
   recursive_update: true
   config:
     html_show_copyright: false
-    # English search finds 信息增益 inside a sentence; the Chinese segmenter does not.
+    # Unset, the theme logs an error on a reader's first visit.
+    html_context: {default_mode: auto}
+    # English search finds 信息增益; search with the Chinese segmenter does not.
     html_search_language: en
     html_theme_options:
       # Otherwise search appears twice and the phone menu does not open.
       navbar_persistent: []
+    # As in JupyterLab, $$ needs no blank line before it.
+    myst_dmath_double_inline: true
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code

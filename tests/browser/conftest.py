@@ -1,0 +1,31 @@
+"""Chromium, and the built book served on loopback."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tools.browser import DESKTOP, chromium, serve
+from tools.checks.contents import ROOT
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_page(viewport=DESKTOP) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The address of the built book: `_build/html`, or the folder that SLM_SITE names."""
+    folder = Path(os.environ.get("SLM_SITE", ROOT / "_build" / "html"))
+    if not (folder / "index.html").is_file():
+        pytest.fail(f"There is no book in {folder}: run `make book` first.", pytrace=False)
+    with serve(folder) as address:
+        yield address

@@ -1,0 +1,94 @@
+"""A slider in a real JupyterLab, with a kernel behind it."""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+import time
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+from playwright.sync_api import expect
+
+from tests.browser.faults import maths_faults
+from tools.refresh import METADATA
+
+SOURCE = """\
+import slm
+
+X, y = slm.load("loan")
+
+def frame(threshold):
+    model = slm.ID3(threshold=threshold).fit(X, y)
+    return [slm.draw(model), slm.explain(model)]
+
+slm.slider(frame, threshold=[0, 0.5])
+"""
+PATIENCE_MS = 90_000
+
+
+@pytest.fixture
+def notebook_url(tmp_path):
+    """Start JupyterLab on loopback, apart from the user's settings, with one notebook."""
+    notebook = new_notebook(cells=[new_code_cell(SOURCE)], metadata=METADATA)
+    nbformat.write(notebook, tmp_path / "slider.ipynb")
+    token, runtime, log = secrets.token_hex(), tmp_path / "runtime", tmp_path / "lab.log"
+    command = [
+        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        f"--ServerApp.root_dir={tmp_path}",
+        "--LabApp.expose_app_in_browser=True",
+        # These three would each call out to the internet.
+        "--LabApp.news_url=",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    environment = os.environ | {
+        "JUPYTER_TOKEN": token,
+        "JUPYTER_RUNTIME_DIR": str(runtime),
+        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
+        "JUPYTER_DATA_DIR": str(tmp_path / "data"),
+    }
+    with (
+        log.open("w") as output,
+        subprocess.Popen(command, env=environment, stdout=output, stderr=output) as server,
+    ):
+        try:
+            deadline = time.monotonic() + PATIENCE_MS / 1000
+            while "is running at" not in log.read_text():
+                if server.poll() is not None or time.monotonic() > deadline:
+                    pytest.fail(f"JupyterLab did not start:\n{log.read_text()}")
+                time.sleep(0.2)
+            [details] = runtime.glob("jpserver-*.json")
+            yield f"{json.loads(details.read_text())['url']}lab/tree/slider.ipynb?token={token}"
+        finally:
+            server.terminate()
+
+
+def test_a_live_slider_redraws_its_tree_and_typesets_its_maths(notebook_url, page):
+    page.set_default_timeout(PATIENCE_MS)
+    page.goto(notebook_url)
+    page.wait_for_function(
+        """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status
+            === 'idle'"""
+    )
+    page.locator(".jp-Notebook .cm-content").click()
+    page.keyboard.press("Control+Enter")
+
+    output = page.locator(".jp-OutputArea")
+    handle, tree = output.locator(".noUi-handle"), output.locator(".slm-tree svg")
+
+    def check_frame(has_split):
+        wanted = expect(tree).to_contain_text if has_split else expect(tree).not_to_contain_text
+        wanted("house", timeout=PATIENCE_MS)
+        expect(tree).to_be_visible()
+        expect(output.locator(".math mjx-container").first).to_be_visible(timeout=PATIENCE_MS)
+        expect(output.locator(".math:not(:has(mjx-container))")).to_have_count(0)
+        assert maths_faults(output) == []
+
+    check_frame(has_split=True)
+    handle.press("ArrowRight")
+    check_frame(has_split=False)
+    handle.drag_to(output.locator(".widget-label").first)
+    check_frame(has_split=True)

@@ -1,0 +1,36 @@
+"""Finding one's way: the front page, search and the phone menu."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.faults import watch
+from tools.browser import PHONE, read
+
+PREFACE = "chapters/preface.html"
+
+
+def test_the_front_page_leads_to_the_preface(page, site):
+    page.goto(site, wait_until="commit")
+    expect(page).to_have_url(site + PREFACE)
+
+
+@pytest.mark.parametrize("words", ["information gain", "信息增益"])
+def test_search_finds_the_page_on_gain(page, site, words):
+    faults = watch(page, site)
+    read(page, site + PREFACE)
+    page.get_by_role("button", name="Search").click()
+    page.get_by_role("searchbox").fill(words)
+    page.keyboard.press("Enter")
+    found = page.locator("#search-results a[href*='5-growing/entropy.html']")
+    expect(found.first).to_be_visible(timeout=30_000)
+    assert faults == []
+
+
+def test_the_phone_menu_opens_and_leads_to_a_page(page, site):
+    page.set_viewport_size(PHONE)
+    read(page, site + PREFACE)
+    link = page.locator(".bd-docs-nav a[href$='5-growing/entropy.html']")
+    expect(link).not_to_be_in_viewport()
+    page.locator(".primary-toggle").filter(visible=True).click()
+    link.click()
+    expect(page).to_have_url(f"{site}chapters/5-growing/entropy.html")
