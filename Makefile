@@ -3,7 +3,8 @@
 PYTHON ?= python3
 ifeq ($(origin PY),undefined)
 PY := .venv/bin/python
-INSTALLED := .venv/installed
+# A .venv that is a link belongs to another checkout, and installing would take it over.
+INSTALLED := $(shell test -L .venv || echo .venv/installed)
 endif
 
 # This checkout's slm comes first, even in an environment that was installed from another.
