@@ -34,6 +34,11 @@ VIEWS = {
 }
 
 
+def tile_tops(height: int) -> range:
+    """Where each tile of a picture of this height begins."""
+    return range(0, max(height - OVERLAP, 1), TILE_HEIGHT - OVERLAP)
+
+
 def article_tiles(page: Page) -> list[Image.Image]:
     """The article from top to bottom. On a phone the margins stay, since overflow shows there."""
     left, top, width, height = page.locator("article.bd-article").evaluate(
@@ -49,7 +54,7 @@ def article_tiles(page: Page) -> list[Image.Image]:
             full_page=True,
             clip={"x": left, "y": top + y, "width": width, "height": min(TILE_HEIGHT, height - y)},
         )
-        for y in range(0, max(int(height) - OVERLAP, 1), TILE_HEIGHT - OVERLAP)
+        for y in tile_tops(int(height))
     ]
     return [Image.open(BytesIO(shot)) for shot in shots]
 
@@ -61,7 +66,11 @@ def slider_tiles(page: Page) -> list[Image.Image]:
         for key in ("Home", "End"):
             for control in slider.locator("input[type=range]").all():
                 control.press(key)
-            tiles.append(Image.open(BytesIO(slider.screenshot())))
+            shot = Image.open(BytesIO(slider.screenshot()))
+            tiles += [
+                shot.crop((0, y, shot.width, min(y + TILE_HEIGHT, shot.height)))
+                for y in tile_tops(shot.height)
+            ]
     return tiles
 
 
