@@ -1,0 +1,34 @@
+"""The algorithms of Li Hang's *Statistical Learning Methods*, chapters 1-5, with their working.
+
+The public names are those of ``__all__`` here and in :mod:`slm.show`.
+"""
+
+from slm import show
+from slm.show.checking import check
+from slm.show.dispatch import draw, explain
+from slm.show.sliding import slider
+from slm.show.working import Working
+from slm.tables.bundled import load
+from slm.tree.estimators import C45, ID3
+from slm.tree.gain import gain_ratio, information_gain
+from slm.tree.impurity import entropy, gini
+from slm.tree.pruning.loss import LossPruning
+from slm.tree.structure import Tree
+
+__all__ = [
+    "C45",
+    "ID3",
+    "LossPruning",
+    "Tree",
+    "Working",
+    "check",
+    "draw",
+    "entropy",
+    "explain",
+    "gain_ratio",
+    "gini",
+    "information_gain",
+    "load",
+    "show",
+    "slider",
+]

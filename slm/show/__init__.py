@@ -1,0 +1,31 @@
+"""Everything that a reader sees: workings, drawings, sliders and checks.
+
+The names here are the parts from which a page builds an output of its own.
+"""
+
+from slm.show import tree  # noqa: F401 (importing registers its explanations and drawings)
+from slm.show.charts import Chart
+from slm.show.inline import Math, Strong
+from slm.show.notation import decimal, exact, percent
+from slm.show.palette import GREY, INK, PAPER, colour, marker
+from slm.show.tree.cells import partition
+from slm.show.working import Equation, Paragraph, Working, table
+
+__all__ = [
+    "GREY",
+    "INK",
+    "PAPER",
+    "Chart",
+    "Equation",
+    "Math",
+    "Paragraph",
+    "Strong",
+    "Working",
+    "colour",
+    "decimal",
+    "exact",
+    "marker",
+    "partition",
+    "percent",
+    "table",
+]

@@ -1,0 +1,132 @@
+"""Matplotlib charts, set up so that they read in dark mode, on a phone and in Chinese."""
+
+import io
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+
+from slm._types import Data
+from slm.show.inline import Format, columns_wide, render
+from slm.show.palette import COLOURS, colour, marker
+from slm.show.svg import inline_svg
+from slm.show.working import Block
+
+# In inches. The margins are fixed so that the axes stay put from one slider frame to the next.
+_WIDTH, _LEFT, _RIGHT, _BOTTOM, _TOP, _LEGEND_ROW = 4.7, 0.68, 0.16, 0.52, 0.12, 0.22
+
+
+class Chart(Block):
+    """A figure to draw on through ``ax``, its Matplotlib axes.
+
+    Labelled artists get a legend above the axes. Text is never parsed as maths: write α and x².
+
+    Parameters
+    ----------
+    alt : str
+        What the chart shows, for a reader who cannot see it.
+    xlabel, ylabel : str
+        What the axes measure.
+    height : float
+        The height of the axes in inches; their width is a little under four.
+    **settings
+        Passed to ``ax.set``, such as ``xlim=(0, 1)`` or ``aspect="equal"``.
+
+    Examples
+    --------
+    >>> chart = Chart("A rising line", "x", "y")
+    >>> _ = chart.ax.plot([0, 1], [0, 1])
+    >>> chart
+    [Chart: A rising line]
+    """
+
+    def __init__(
+        self, alt: str, xlabel: str, ylabel: str, *, height: float = 2.5, **settings: Any
+    ) -> None:
+        from matplotlib.figure import Figure  # Slow to load, and most programs never draw.
+
+        self.alt = alt
+        self._height = height
+        with _style():
+            self._figure = Figure()
+            self.ax = self._figure.add_axes((0, 0, 1, 1))
+            self.ax.set_prop_cycle(color=COLOURS)
+            self.ax.set(xlabel=xlabel, ylabel=ylabel, **settings)
+
+    def points(self, X: Data, y: Data, classes: Data, size: float = 6) -> None:
+        """Plot two-column rows, each of ``classes`` in its own colour and marker."""
+        X, y = np.asarray(X, dtype=float), np.asarray(y)
+        for k, label in enumerate(classes):
+            self.ax.plot(*X[y == label].T, marker(k), color=colour(k), ms=size, label=str(label))
+
+    def render(self, form: Format) -> str:
+        """Inline SVG, or the text alternative."""
+        if form != "html":
+            return render(f"[Chart: {self.alt}]", form)
+        from matplotlib.text import Text
+
+        file = io.StringIO()
+        with _style(), warnings.catch_warnings():
+            # The reader's browser draws the text, so glyphs that Matplotlib lacks do no harm.
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            self._arrange()
+            for text in self._figure.findobj(Text):
+                text.set_parse_math(False)
+            self._figure.savefig(file, format="svg", transparent=True)
+        return f'<div class="slm-chart">{inline_svg(file.getvalue(), self.alt)}</div>'
+
+    def _arrange(self) -> None:
+        from matplotlib.ticker import LogFormatter, NullLocator
+
+        for axis in (self.ax.xaxis, self.ax.yaxis):
+            if isinstance(axis.get_major_formatter(), LogFormatter):
+                axis.set_major_formatter(lambda x, _: _power(x))
+                axis.set_minor_locator(NullLocator())
+        handles, labels = self.ax.get_legend_handles_labels()
+        rows = 0
+        if labels:
+            across = max(1, 54 // (max(map(columns_wide, labels)) + 6))
+            rows = math.ceil(len(labels) / across)
+            self.ax.legend(
+                handles,
+                labels,
+                ncols=math.ceil(len(labels) / rows),
+                loc="upper center",
+                bbox_to_anchor=(0.54, 1),
+                bbox_transform=self._figure.transFigure,
+            )
+        height = _BOTTOM + self._height + _TOP + rows * _LEGEND_ROW
+        self._figure.set_size_inches(_WIDTH, height)
+        self.ax.set_position(
+            (_LEFT / _WIDTH, _BOTTOM / height, 1 - (_LEFT + _RIGHT) / _WIDTH, self._height / height)
+        )
+
+
+def _power(x: float) -> str:
+    """A tick of a logarithmic axis."""
+    exponent = math.log10(x)
+    if abs(exponent) < 3 or exponent != round(exponent):
+        return f"{x:g}"
+    return "10" + str(round(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _style() -> Any:
+    """Matplotlib's defaults, whatever the reader's own settings, with the book's on top."""
+    import matplotlib.style
+
+    ours = {
+        "svg.fonttype": "none",
+        "font.size": 11,
+        "text.parse_math": False,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+        "legend.borderaxespad": 0,
+        "legend.borderpad": 0.1,
+        "legend.handlelength": 1.6,
+        "legend.handletextpad": 0.5,
+        "legend.columnspacing": 1.2,
+        "legend.labelspacing": 0.35,
+    }
+    return matplotlib.style.context(["default", ours])

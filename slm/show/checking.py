@@ -1,0 +1,127 @@
+"""A hand value beside the computed one."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from slm.estimator import check_number
+from slm.show.inline import Inline, Math, cell, render
+from slm.show.notation import MINUS, decimal, exact, plural, quantity
+from slm.show.working import Grid, Paragraph, Working
+
+
+def check(computed: Any, hand: Any, decimals: int | None = None, label: Any = None) -> Working:
+    """Set a value worked by hand beside the computed one, and raise if they differ.
+
+    Parameters
+    ----------
+    computed : number, text, or a sequence or mapping of them
+        What the code gave.
+    hand : the same shape
+        What the derivation gave. A fraction may be typed as text, such as ``"9/15"``.
+    decimals : int, optional
+        The places to which ``computed`` must round to ``hand``. By default they must be equal
+        but for floating-point error. A fraction or an ``int`` is always held to that standard.
+    label : str, optional
+        What the value is.
+
+    Raises
+    ------
+    AssertionError
+        On any mismatch, so that a page with a wrong number cannot be built.
+
+    Examples
+    --------
+    >>> check(2 / 3, 0.667, decimals=3, label="share")
+      quantity  by hand  computed  agree
+      --------  -------  --------  -----
+      share       0.667   0.66667  ✓
+    <BLANKLINE>
+    Decimals are compared to 3 places.
+    """
+    if decimals is not None:
+        check_number("decimals", decimals, 0, 12, whole=True)
+    rows, wrong, rounded = [], [], False
+    for name, ours, theirs in _pairs(computed, hand, () if label is None else (cell(label),)):
+        compared = [_compare(a, b, decimals) for a, b in zip(ours, theirs, strict=True)]
+        by_hand, by_code, agrees = zip(*compared, strict=True)
+        shown = [side[0] if len(side) == 1 else cell(side) for side in (by_hand, by_code)]
+        title = name if any(isinstance(part, Math) for part in name) else render(name, "text")
+        rows.append([title or "value", *shown, "✓"])
+        rounded |= decimals is not None and any(isinstance(value, float) for value in theirs)
+        if not all(agrees):
+            wrong.append(f"{render(name or 'value', 'text')}: by hand {theirs}, computed {ours}")
+    if wrong:
+        standard = "exactly" if decimals is None else f"to {plural(decimals, 'place')}"
+        raise AssertionError(f"These do not agree {standard}:\n" + "\n".join(wrong))
+    grid = Grid(["quantity", "by hand", "computed", "agree"], rows)
+    if not rounded:
+        return Working(grid)
+    return Working(grid, Paragraph(f"Decimals are compared to {plural(decimals or 0, 'place')}."))
+
+
+def _pairs(
+    computed: Any, hand: Any, name: tuple[Inline, ...]
+) -> Iterator[tuple[Inline, list[Any], list[Any]]]:
+    """The lines of the table: a name, and two equally long lists of plain values."""
+
+    def within(key: Any) -> tuple[Inline, ...]:
+        return (*name, ", ", cell(key)) if name else (cell(key),)
+
+    if isinstance(hand, Mapping | pd.Series):
+        keys = list(hand.keys())
+        found = list(computed.keys()) if isinstance(computed, Mapping | pd.Series) else None
+        if not keys or found is None or len(found) != len(keys) or set(found) != set(keys):
+            raise AssertionError(f"The hand values have the keys {keys}, the computed {found}.")
+        for key in keys:
+            yield from _pairs(computed[key], hand[key], within(key))
+        return
+    ours, theirs = _items(computed), _items(hand)
+    if ours is None and theirs is None:
+        yield name, [_plain(computed)], [_plain(hand)]
+    elif not ours or not theirs or len(ours) != len(theirs):
+        raise AssertionError(f"The shapes differ or are empty: {hand!r} by hand, {computed!r}.")
+    elif any(_items(item) is not None or isinstance(item, Mapping) for item in ours + theirs):
+        for i, (a, b) in enumerate(zip(ours, theirs, strict=True), start=1):
+            yield from _pairs(a, b, within(f"row {i}"))
+    else:
+        yield name, [_plain(a) for a in ours], [_plain(b) for b in theirs]
+
+
+def _items(value: Any) -> list[Any] | None:
+    if isinstance(value, pd.DataFrame):
+        value = value.to_numpy()
+    if isinstance(value, np.ndarray | pd.Series | pd.Index):
+        return list(value) if value.ndim else None
+    return list(value) if isinstance(value, Sequence) and not isinstance(value, str) else None
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic | np.ndarray) else value
+
+
+def _compare(computed: Any, hand: Any, decimals: int | None) -> tuple[Inline, Inline, bool]:
+    """How the hand value and the computed one read, and whether they agree."""
+    if isinstance(computed, bool) or isinstance(hand, bool) or not isinstance(computed, Real):
+        agrees = isinstance(computed, bool) == isinstance(hand, bool) and computed == hand
+        return cell(hand), cell(computed), bool(agrees)
+    x = float(computed)
+    if isinstance(hand, float) and not math.isfinite(hand):
+        return decimal(hand), decimal(x), decimal(hand) == decimal(x)
+    if isinstance(hand, float) and decimals is not None:
+        agrees = abs(x - hand) <= 0.5 * 10.0**-decimals * (1 + 1e-9)
+        typed = decimal(hand, decimals) if round(hand, decimals) == hand else quantity(hand)
+        return typed, decimal(x, max(decimals, min(decimals + 2, 6))), agrees
+    try:
+        value = Fraction(hand)
+    except (TypeError, ValueError, ZeroDivisionError):
+        return cell(hand), cell(computed), False
+    agrees = math.isclose(x, value, rel_tol=1e-10, abs_tol=0 if value else 1e-10)
+    if isinstance(hand, float):
+        return quantity(hand), quantity(float(f"{x:.9g}") if hand else 0), agrees
+    return str(hand).replace("-", MINUS), exact(value if agrees else x), agrees

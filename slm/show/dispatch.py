@@ -1,0 +1,59 @@
+"""``explain`` and ``draw``. The module that lays out an algorithm registers itself with them."""
+
+from functools import singledispatch
+from typing import Any
+
+from slm.show.working import Block, Working
+
+
+@singledispatch
+def explain(subject: Any, row: Any = None, **options: Any) -> Working:
+    """The calculation that a student would write by hand, with the numbers put in.
+
+    Parameters
+    ----------
+    subject : fitted model, pruning result, or list of rules
+        What to explain. A long calculation is shortened, and says so.
+    row : mapping, sequence, Series or one-row DataFrame, optional
+        Explain the model's answer for this row, in place of how it was fitted.
+    **options
+        ``decimals`` sets the places shown. For a tree model, ``node=3`` gives the calculation
+        at ``t3`` alone.
+
+    Examples
+    --------
+    >>> import slm
+    >>> model = slm.ID3().fit(*slm.load("loan"))
+    >>> explain(model, ["old", "no", "yes", "good"])
+    - t1 tests house. The row has house = yes, and goes to t2.
+    - t2 is a leaf with counts (6, 0) of (yes, no).
+    <BLANKLINE>
+    Prediction: approve = yes.
+    """
+    raise TypeError(
+        f"explain takes a fitted slm model or one of its results, not a {type(subject).__name__}."
+    )
+
+
+@singledispatch
+def draw(subject: Any, **options: Any) -> Block:
+    """A picture of a fitted model, a tree or a pruning result.
+
+    It is SVG in a notebook and an outline in a terminal. Pruned branches are faded. A tree of
+    more than ``max_nodes`` (80) nodes is cut short, and says so. ``notes={3: "text"}`` adds a
+    line to ``t3``.
+
+    Examples
+    --------
+    >>> import slm
+    >>> draw(slm.ID3().fit(*slm.load("loan")))
+    t1 house? (9, 6)
+    ├─ yes: t2 yes (6, 0)
+    └─ no: t3 job? (3, 6)
+       ├─ yes: t4 yes (3, 0)
+       └─ no: t5 no (0, 6)
+    Counts are rows with approve = (yes, no).
+    """
+    raise TypeError(
+        f"draw takes a fitted slm model, a tree or a result, not a {type(subject).__name__}."
+    )

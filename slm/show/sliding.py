@@ -1,0 +1,162 @@
+"""A slider that is a live widget in Jupyter and needs no kernel in the static page."""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice, product
+from typing import Any
+
+from slm.show.inline import Format, attribute, cell, escape, render
+from slm.show.notation import quantity
+from slm.show.working import Block, Working
+
+#: Every frame is stored in the page, so their number bounds its size.
+MAX_FRAMES = 200
+
+_GREEK = {"alpha": "α", "delta": "δ", "epsilon": "ε", "eta": "η", "lam": "λ"}
+
+# An attribute and not a script element, because JupyterLab and the book both run it as it is.
+_ON_INPUT = (
+    "var s=this.closest('.slm-slider'),k=0;"
+    "s.querySelectorAll('input').forEach(function(c){"
+    "var t=JSON.parse(c.dataset.values)[c.value];k=k*(+c.max+1)+ +c.value;"
+    "c.nextElementSibling.textContent=t;c.setAttribute('aria-valuetext',t)});"
+    "s.querySelectorAll('.slm-frame').forEach(function(f,i){"
+    "f.classList.toggle('slm-on',i==k);f.style.display=i==k?'':'none'})"
+)
+
+
+class Slider(Block):
+    """Frames worked out in advance, one for each setting of the controls."""
+
+    def __init__(
+        self, controls: list[tuple[str, list[str]]], frames: list[Working], start: list[int]
+    ) -> None:
+        self.controls = controls
+        self.frames = frames
+        self.start = start
+        self._html = [frame.to_html() for frame in frames]
+
+    def _frame_at(self, positions: Iterable[int]) -> int:
+        index = 0
+        for (_, values), position in zip(self.controls, positions, strict=True):
+            index = index * len(values) + position
+        return index
+
+    def render(self, form: Format) -> str:
+        """Every frame behind range inputs; or, where nothing can move, the settings' names."""
+        if form != "html":
+            return render(f"[Slider: {', '.join(name for name, _ in self.controls)}]", form)
+        controls = "\n".join(
+            f'<label class="slm-control"><span>{escape(name)}</span> '
+            f'<input type="range" min="0" max="{len(values) - 1}" value="{at}" autocomplete="off" '
+            f'aria-label="{attribute(name)}" aria-valuetext="{attribute(values[at])}" '
+            f'data-values="{attribute(json.dumps(values, ensure_ascii=False))}" '
+            f'oninput="{_ON_INPUT}"> '
+            f'<span class="slm-value" style="min-width:{max(map(len, values))}ch">'
+            f"{escape(values[at])}</span></label>"
+            for (name, values), at in zip(self.controls, self.start, strict=True)
+        )
+        # Equal charts have equal ids, and one in a hidden frame would blank its visible twin.
+        salt = hashlib.sha256("".join(self._html).encode()).hexdigest()[:4]
+        shown = self._frame_at(self.start)
+        frames = "\n".join(
+            ('<div class="slm-frame slm-on">' if i == shown else _HIDDEN)
+            + re.sub(r"\bslm[0-9a-f]{8}_", rf"slm{salt}f{i}\g<0>", frame)
+            + "</div>"
+            for i, frame in enumerate(self._html)
+        )
+        return f'<div class="slm-slider">{controls}\n<div class="slm-frames">{frames}</div></div>'
+
+    def widget(self) -> Any:
+        """The live control, made of ipywidgets."""
+        import ipywidgets  # Slow to load, and only Jupyter needs it.
+
+        sliders = [
+            ipywidgets.SelectionSlider(
+                options=[(text, i) for i, text in enumerate(values)],
+                value=at,
+                description=name,
+                style={"description_width": "initial"},
+                layout={"width": "28em", "max_width": "95%"},
+            )
+            for (name, values), at in zip(self.controls, self.start, strict=True)
+        ]
+        view = ipywidgets.HTMLMath(self._html[self._frame_at(self.start)])
+
+        def update(_: Any) -> None:
+            view.value = self._html[self._frame_at(control.value for control in sliders)]
+
+        for control in sliders:
+            control.observe(update, "value")
+        return ipywidgets.VBox([*sliders, view])
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return {**self.widget()._repr_mimebundle_(), "text/plain": repr(self)}
+
+
+_HIDDEN = '<div class="slm-frame" style="display:none">'
+
+
+def slider(
+    frame: Callable[..., Any],
+    /,
+    *,
+    start: Mapping[str, Any] | None = None,
+    labels: Mapping[str, str] | None = None,
+    **values: Iterable[Any],
+) -> Slider:
+    """Show ``frame(name=value)`` under a slider for each named sequence of values.
+
+    In Jupyter the sliders are ipywidgets. In a static page they are plain range inputs, so every
+    frame is worked out at once, up to 200 in all.
+
+    Parameters
+    ----------
+    frame : callable
+        Returns a drawing, a Working, a DataFrame or a string, or a list of them.
+    start : mapping, optional
+        The value at which a slider starts, by name. By default it is the first.
+    labels : mapping, optional
+        What to call a slider, by name.
+    **values
+        The settings of each slider. They need not be evenly spaced, or be numbers.
+
+    Examples
+    --------
+    >>> slider(lambda k: f"{2**k} cells", k=range(5)).frames[3]
+    8 cells
+    """
+    start, labels = start or {}, labels or {}
+    options = {name: list(islice(given, MAX_FRAMES + 1)) for name, given in values.items()}
+    if not options or any(len(settings) < 2 for settings in options.values()):
+        raise ValueError("A slider needs two or more values, as in slider(f, alpha=[0, 1, 2]).")
+    if math.prod(map(len, options.values())) > MAX_FRAMES:
+        raise ValueError(f"A slider holds at most {MAX_FRAMES} frames. Give fewer values.")
+    if unknown := {*start, *labels} - set(options):
+        raise ValueError(f"No slider is called {sorted(unknown)}. There are {list(options)}.")
+
+    controls, positions = [], []
+    for name, settings in options.items():
+        texts = [_setting(value) for value in settings]
+        first = _setting(start.get(name, settings[0]))
+        if first not in texts:
+            raise ValueError(f"{name} cannot start at {first}, which is not among its values.")
+        controls.append((labels.get(name, _GREEK.get(name, name.replace("_", " "))), texts))
+        positions.append(texts.index(first))
+    shown = (frame(**dict(zip(options, at, strict=True))) for at in product(*options.values()))
+    return Slider(controls, [_working(parts) for parts in shown], positions)
+
+
+def _working(parts: Any) -> Working:
+    if parts is None:
+        raise TypeError("A slider's function must return what is to be shown, but returned None.")
+    return Working(*parts) if isinstance(parts, list | tuple) else Working(parts)
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, float):
+        return quantity(float(f"{value:.6g}")).replace("inf", "∞")
+    return render(cell(value), "text")

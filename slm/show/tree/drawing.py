@@ -1,0 +1,121 @@
+"""What a drawing of a tree says at each node."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from slm._types import Bools
+from slm.estimator import check_number
+from slm.show.dispatch import draw
+from slm.show.inline import Format, escape, one_line
+from slm.show.notation import plural
+from slm.show.palette import GREY, colour
+from slm.show.tree import words
+from slm.show.tree.layout import Box, tree_html
+from slm.show.working import Block
+from slm.tree.estimators import TreeModel
+from slm.tree.pruning.base import PruningResult
+from slm.tree.structure import Tree
+
+#: The most nodes that can be asked for. A larger picture is of no use, and slows a browser.
+MAX_NODES = 1000
+
+
+class TreeDrawing(Block):
+    """A tree, with the branches under each ``pruned`` node faded."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        pruned: Bools | None = None,
+        *,
+        notes: Mapping[int, str] | None = None,
+        max_nodes: int = 80,
+    ) -> None:
+        check_number("max_nodes", max_nodes, 1, MAX_NODES, whole=True)
+        pruned = np.zeros(tree.n_nodes, dtype=bool) if pruned is None else pruned
+        faded = tree.below(pruned)
+        # The nodes that remain come first. A parent precedes its children either way.
+        shown = np.sort(np.argsort(faded, kind="stable")[:max_nodes])
+        boxes: dict[int, Box] = {}
+        for node in shown:
+            boxes[node] = box = _box(tree, node, tree.is_leaf[node] or (pruned & ~faded)[node])
+            box.faded = bool(faded[node])
+            if note := (notes or {}).get(tree.number[node]):
+                box.details.append(note)
+            if node:
+                boxes[tree.parent[node]].children.append(box)
+        for node, box in boxes.items():
+            if hidden := tree.n_children[node] - len(box.children):
+                box.details.append(f"+ {plural(hidden, 'branch', 'branches')}")
+        self.root = boxes[0]
+
+        leaves = plural(((tree.is_leaf | pruned) & ~faded).sum(), "leaf", "leaves")
+        self.alt = f"A decision tree with {leaves}. " + "; ".join(
+            f"{words.name(tree, tree.parent[node])} {box.edge} leads to {_line(box)}"
+            if node
+            else _line(box)
+            for node, box in boxes.items()
+            if not box.faded
+        )
+        self.caption = words.key(tree)
+        if faded[shown].any():
+            self.caption += " Faded branches are pruned."
+        if len(shown) < tree.n_nodes:
+            self.caption += f" Shortened: {len(shown)} of {tree.n_nodes} nodes are shown."
+
+    def render(self, form: Format) -> str:
+        """SVG, or an indented outline."""
+        if form == "html":
+            return (
+                f'<div class="slm-tree"><div style="overflow-x:auto" tabindex="0">'
+                f"{tree_html(self.root, self.alt)}</div>"
+                f'<p class="slm-caption">{escape(self.caption)}</p></div>'
+            )
+        lines, prefix = [], {self.root: ("", "")}
+        for box, _ in self.root.walk():
+            own, inherited = prefix[box]
+            edge = f"{box.edge}: " if box.edge else ""
+            lines.append(one_line(own + edge + _line(box)) + (" [pruned]" if box.faded else ""))
+            for child in box.children:
+                marks = ("└─ ", "   ") if child is box.children[-1] else ("├─ ", "│  ")
+                prefix[child] = inherited + marks[0], inherited + marks[1]
+        outline = "\n".join([*lines, one_line(self.caption)])
+        if form == "text":
+            return outline
+        fence = "`" * max(3, outline.count("`") + 1)
+        return f"{fence}text\n{outline}\n{fence}"
+
+
+def _box(tree: Tree, node: int, is_leaf: bool) -> Box:
+    box = Box(words.name(tree, node), "", [words.counts(tree, node)])
+    if is_leaf:
+        box.title = words.prediction(tree, node)
+        box.colour = GREY if tree.classes is None else colour(tree.label[node])
+    elif tree.schema is not None:
+        box.title = f"{words.feature(tree, node)}?"
+    if node and tree.schema is not None:
+        box.edge = words.outcome(tree.condition(node)).removeprefix("= ")
+    return box
+
+
+def _line(box: Box) -> str:
+    return " ".join(part for part in (box.name, box.title, *box.details) if part)
+
+
+@draw.register
+def _draw_tree(tree: Tree, **options: Any) -> Block:
+    return TreeDrawing(tree, **options)
+
+
+@draw.register
+def _draw_result(result: PruningResult, **options: Any) -> Block:
+    return TreeDrawing(result.original, result.verdicts.pruned, **options)
+
+
+@draw.register
+def _draw_model(model: TreeModel, **options: Any) -> Block:
+    check_is_fitted(model)
+    return draw(model.pruning_result_ or model.tree_, **options)

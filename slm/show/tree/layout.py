@@ -1,0 +1,193 @@
+"""Boxes and lines: where the nodes of a tree go, and their SVG."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from slm.show.inline import attribute, escape
+
+# In pixels.
+_FONT, _SMALL, _LINE, _PAD, _GAP, _STEM, _INDENT = 14, 12, 16, 7, 10, 22, 18
+#: The widest top-down drawing that a phone, and a page, can show at a legible size.
+PHONE, PAGE = 380, 860
+
+
+@dataclass(eq=False)
+class Box:
+    """A node as drawn. A leaf has a ``colour``, and ``edge`` labels the branch that leads here."""
+
+    name: str
+    title: str
+    details: list[str]
+    edge: str = ""
+    colour: str | None = None
+    faded: bool = False
+    children: list["Box"] = field(default_factory=list)
+
+    def walk(self) -> Iterator[tuple["Box", int]]:
+        """Each box before its children, with its depth."""
+        stack = [(self, 0)]
+        while stack:
+            box, depth = stack.pop()
+            yield box, depth
+            stack.extend((child, depth + 1) for child in reversed(box.children))
+
+
+def tree_html(root: Box, alt: str) -> str:
+    """The tree from the top down and, where that is too wide, as an indented outline.
+
+    If it fits a page but not a phone both are sent, and the stylesheet shows one.
+    """
+    wide, width, height = _top_down(root)
+    if width <= PHONE:
+        return _svg(wide, width, height, alt)
+    if width > PAGE:
+        return _svg(*_outline(root), alt)
+    return (
+        f'<div class="slm-wide">{_svg(wide, width, height, alt)}</div>'
+        f'<div class="slm-narrow" style="display:none">{_svg(*_outline(root), alt)}</div>'
+    )
+
+
+def text_width(text: str, size: float) -> float:
+    """A generous estimate, since the reader's browser chooses the font."""
+
+    def ems(c: str) -> float:
+        if unicodedata.east_asian_width(c) in "WF" or c in "mwMW@%…—":
+            return 1.0
+        if c in " ijlftr.,:;|!'()[]/-":
+            return 0.38
+        return 0.62 if c.islower() or c.isdigit() or c == "?" else 0.8
+
+    return size * sum(map(ems, text))
+
+
+def _top_down(root: Box) -> tuple[str, float, float]:
+    boxes = list(root.walk())
+    widths = {
+        box: 2 * _PAD + max(_head_width(box), *(text_width(d, _SMALL) for d in box.details))
+        for box, _ in boxes
+    }
+    # A subtree's contour is its left and right edge at each depth, measured from its root. Each
+    # subtree is pushed up against its elder siblings' contour, so a deep one tucks under a leaf.
+    contours: dict[Box, list[tuple[float, float]]] = {}
+    offset = {root: 0.0}
+    for box, _ in reversed(boxes):
+        below: list[tuple[float, float]] = []
+        for child in box.children:
+            own = contours[child]
+            shift = max((a[1] - b[0] + _GAP for a, b in zip(below, own, strict=False)), default=0)
+            offset[child] = shift
+            below = [
+                (below[d][0] if d < len(below) else left + shift, right + shift)
+                for d, (left, right) in enumerate(own)
+            ] + below[len(own) :]
+        middle = offset[box.children[-1]] / 2 if box.children else 0
+        for child in box.children:
+            offset[child] -= middle
+        half = max(widths[box], text_width(box.edge, _SMALL)) / 2
+        contours[box] = [(-half, half)] + [(left - middle, right - middle) for left, right in below]
+
+    x = {root: 2 - min(left for left, _ in contours[root])}
+    label = _LINE if any(box.edge for box, _ in boxes) else 0
+    tallest = max(_height(box) for box, _ in boxes)
+    step = tallest + _STEM + label
+    parts = []
+    for box, depth in boxes:
+        top = 2 + depth * step
+        drawn = _frame(box, x[box] - widths[box] / 2, top, widths[box], _height(box))
+        drawn += _text(x[box], top + 17, _head(box))
+        for i, detail in enumerate(box.details):
+            drawn += _text(x[box], top + 17 + _LINE * (i + 1), escape(detail, "tspan"), _SMALL)
+        if box.edge:
+            drawn += _text(x[box], top - 5, escape(box.edge, "tspan"), _SMALL)
+        parts.append(_fade(drawn, box))
+        for child in box.children:
+            x[child] = x[box] + offset[child]
+        bar = top + tallest + _STEM / 2
+        paths = [
+            f"V{bar:.0f}H{x[child]:.0f}V{top + step - label - 1:.0f}" for child in box.children
+        ]
+        parts.append(_branches(box, f"M{x[box]:.0f} {top + _height(box)}", paths))
+    width = x[root] + max(right for _, right in contours[root]) + 2
+    height = (len(contours[root]) - 1) * step + tallest + 4
+    return f'<g text-anchor="middle">{"".join(parts)}</g>', width, height
+
+
+def _outline(root: Box) -> tuple[str, float, float]:
+    boxes = list(root.walk())
+    tops, height = {}, 2
+    for box, _ in boxes:
+        tops[box] = height
+        height += _height(box) - _LINE + 6
+    parts, width = [], 0.0
+    for box, depth in boxes:
+        left, top = 2 + depth * _INDENT, tops[box]
+        start = left + (text_width(box.edge, _SMALL) + 4 if box.edge else 0)
+        first, *notes = box.details
+        inside = max(
+            [_head_width(box) + text_width(f" {first}", _SMALL)]
+            + [text_width(note, _SMALL) for note in notes]
+        )
+        drawn = _frame(box, start, top, inside + 2 * _PAD, _height(box) - _LINE)
+        counts = f' <tspan font-size="{_SMALL}">{escape(first, "tspan")}</tspan>'
+        drawn += _text(start + _PAD, top + 17, _head(box) + counts)
+        for i, note in enumerate(notes):
+            drawn += _text(start + _PAD, top + 17 + _LINE * (i + 1), escape(note, "tspan"), _SMALL)
+        if box.edge:
+            drawn += _text(left, top + 17, escape(box.edge, "tspan"), _SMALL)
+        parts.append(_fade(drawn, box))
+        paths = [f"V{tops[child] + 13}h{_INDENT - 9}" for child in box.children]
+        foot = top + (23 if box.edge else _height(box) - _LINE)
+        parts.append(_branches(box, f"M{left + 6} {foot}", paths))
+        width = max(width, start + inside + 2 * _PAD + 2)
+    return "".join(parts), width, height - 4
+
+
+def _height(box: Box) -> int:
+    return 25 + _LINE * len(box.details)
+
+
+def _head(box: Box) -> str:
+    title = f' <tspan font-weight="600">{escape(box.title, "tspan")}</tspan>' if box.title else ""
+    return f'<tspan font-size="{_SMALL}">{box.name}</tspan>{title}'
+
+
+def _head_width(box: Box) -> float:
+    return text_width(box.name, _SMALL) + text_width(f" {box.title}", _FONT) * 1.04
+
+
+def _frame(box: Box, x: float, y: float, width: float, height: float) -> str:
+    """A rounded outline for a test and a tinted rectangle for a leaf."""
+    paint = (
+        'rx="11" fill="none" stroke="currentColor"'
+        if box.colour is None
+        else f'rx="2" fill="{box.colour}" fill-opacity=".2" stroke="{box.colour}"'
+    )
+    return f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" {paint}/>'
+
+
+def _text(x: float, y: float, markup: str, size: int = _FONT) -> str:
+    font = "" if size == _FONT else f' font-size="{size}"'
+    return f'<text x="{x:.0f}" y="{y:.0f}"{font}>{markup}</text>'
+
+
+def _branches(box: Box, start: str, paths: list[str]) -> str:
+    if not paths:
+        return ""
+    opacity = ".25" if box.children[0].faded else ".7"
+    route = "".join(start + path for path in paths)
+    return f'<path d="{route}" fill="none" stroke="currentColor" opacity="{opacity}"/>'
+
+
+def _fade(markup: str, box: Box) -> str:
+    return f'<g opacity=".45" stroke-dasharray="3 3">{markup}</g>' if box.faded else markup
+
+
+def _svg(body: str, width: float, height: float, alt: str) -> str:
+    # It may shrink a little to fit. Past that it scrolls, since smaller text could not be read.
+    return (
+        f'<svg role="img" aria-label="{attribute(alt)}" viewBox="0 0 {width:.0f} {height:.0f}" '
+        f'width="{width:.0f}" font-size="{_FONT}" fill="currentColor" '
+        f'style="max-width:100%;min-width:{width * 0.78:.0f}px;height:auto">{body}</svg>'
+    )

@@ -1,0 +1,56 @@
+"""The working of algorithm 5.4."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from slm.show.inline import Math
+from slm.show.notation import decimal, listing, quantity, short
+from slm.show.tree import words
+from slm.show.tree.gains import MAX_TERMS
+from slm.show.tree.pruning import decisions, method_blocks
+from slm.show.working import Block, Equation, Paragraph
+from slm.tree.impurity import entropy
+from slm.tree.pruning.base import PruningResult
+from slm.tree.pruning.loss import LossPruning, entropy_cost
+
+
+@method_blocks.register
+def _loss_blocks(method: LossPruning, result: PruningResult, places: int) -> Iterator[Block]:
+    tree, verdicts, alpha = result.original, result.verdicts, quantity(method.alpha)
+    cost = entropy_cost(tree)
+
+    def term(node: int) -> str:
+        h = decimal(entropy(counts=tree.counts[node]), places) if cost[node] else "0"
+        return rf"{short(tree.weight[node])} \cdot {h}"
+
+    def sides(node: int) -> Block:
+        leaves = result.leaves_when_visited(node)
+        fit = " + ".join(map(term, leaves))
+        if len(leaves) > MAX_TERMS:
+            fit = decimal(cost[leaves].sum(), places)
+        return Equation(
+            rf"\text{{as a leaf}} = {term(node)} + {alpha} = "
+            + decimal(verdicts.as_leaf[node], places),
+            rf"\text{{as a subtree}} = {fit} + {len(leaves)} \cdot {alpha} = "
+            + decimal(verdicts.as_subtree[node], places),
+        )
+
+    yield Paragraph(
+        "A leaf costs ",
+        Math(r"N_t H_t + \alpha"),
+        ", with ",
+        Math(rf"\alpha = {alpha}"),
+        ". From the bottom up, ",
+        "each node is set against the best pruning of its subtree, "
+        if method.exact
+        else "a node whose children are all leaves is set against them, ",
+        "and is pruned unless the loss would rise.",
+    )
+    yield from decisions(result, places, sides)
+    skipped = np.setdiff1d(np.flatnonzero(~tree.is_leaf), verdicts.visited)
+    if len(skipped):
+        names = listing(words.name(tree, node) for node in skipped)
+        yield Paragraph(f"Never tried, for having a child that is not a leaf: {names}.")
+    before, after = (decimal(method.loss(t), places) for t in (tree, result.tree))
+    yield Paragraph("The loss ", Math(r"C_\alpha(T)"), f" was {before} and is now {after}.")

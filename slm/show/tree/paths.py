@@ -1,0 +1,108 @@
+"""Paths through a tree: the one that a row takes, and all of them as rules."""
+
+from typing import Any
+
+import numpy as np
+
+from slm._types import Floats
+from slm.show.dispatch import explain
+from slm.show.inline import Strong
+from slm.show.notation import counts, exact, listing, quantity
+from slm.show.tree import words
+from slm.show.working import Block, Bullets, Grid, Paragraph, Working
+from slm.ties import first_heaviest, heaviest
+from slm.tree.rules import Rule
+from slm.tree.structure import Tree
+
+#: The most steps of a path, and the most rules, that are listed.
+MAX_STEPS = 50
+
+
+@explain.register
+def explain_row(tree: Tree, row: Any = None, *, decimals: int = 3) -> Working:
+    """The path of one row from the root to its answer; without a row, every path."""
+    if row is None:
+        return Working(_explain_rules(tree.rules()), words.key(tree))
+    schema = tree.require_schema()
+    values = schema.encode(schema.one_row(row), "the tree")
+    visits = [
+        (int(node), float(share), bool(ends))
+        for flow, stays in tree.descend(values)
+        for node, share, ends in zip(flow.node, flow.share, stays, strict=True)
+    ]
+    reached = {node for node, _, _ in visits}
+    steps = [
+        (f"With weight {exact(share, decimals)}: " if share < 1 else "")
+        + _step(tree, node, values[0], [c for c in tree.children(node) if c in reached], decimals)
+        for node, share, _ in visits[:MAX_STEPS]
+    ]
+    blocks: list[Block] = [Bullets(steps)]
+    if len(visits) > MAX_STEPS:
+        blocks.append(Paragraph(f"Shortened: {MAX_STEPS} of {len(visits)} steps are listed."))
+    mixed = sum(ends for _, _, ends in visits) > 1
+    return Working(*blocks, _answer(tree, tree.answer(values)[0], mixed, decimals))
+
+
+def _step(tree: Tree, node: int, values: Floats, onward: list[int], places: int) -> str:
+    name, rows = words.name(tree, node), words.counts(tree, node)
+    if tree.classes is None:
+        rows = f"{rows} of mean {words.prediction(tree, node)}"
+    else:
+        rows = f"counts {rows} of {words.classes(tree)}"
+    if tree.is_leaf[node]:
+        if tree.weight[node] == 0:
+            return f"{name} is a leaf that no training row reached, so it answers as its parent."
+        return f"{name} is a leaf with {rows}."
+    cell, opening = values[tree.feature[node]], f"{name} tests {words.feature(tree, node)}."
+    if np.isnan(cell):
+        shares = (
+            f"{exact(tree.weight[c] / tree.weight[node], places)} to {words.name(tree, c)}"
+            for c in onward
+        )
+        return f"{opening} The row has no value, so it is shared out: {listing(shares)}."
+    if not onward:
+        return f"{opening} No training row here had this row's value, so it stops, with {rows}."
+    condition = tree.condition(onward[0])
+    met = words.condition(condition)
+    if condition.relation in ("<=", ">"):
+        met = f"{condition.feature} = {quantity(cell)} {words.outcome(condition)}"
+    return f"{opening} The row has {met}, and goes to {words.name(tree, onward[0])}."
+
+
+def _answer(tree: Tree, answer: Floats, mixed: bool, places: int) -> Paragraph:
+    if tree.classes is None:
+        opening = "The leaves' means are averaged with these weights. " if mixed else ""
+        label = words.estimate(answer[0])
+    else:
+        shares = (f"{c} {exact(p, places)}" for c, p in zip(tree.classes, answer, strict=True) if p)
+        opening = f"The leaves' proportions, so weighted, add up to {listing(shares)}. " * mixed
+        if heaviest(answer).sum() > 1:
+            opening += "The classes tie, and the first of them wins. "
+        label = str(tree.classes[first_heaviest(answer)])
+    return Paragraph(opening, "Prediction: ", Strong(f"{tree.target_name} = {label}"), ".")
+
+
+@explain.register(list)
+def _explain_rules(rules: list[Rule]) -> Working:
+    if not rules or not all(isinstance(rule, Rule) for rule in rules):
+        raise TypeError("The only list that explain takes is that of rules().")
+    rows = [
+        [
+            f"t{rule.node}",
+            " and ".join(map(words.condition, rule.conditions)) or "always",
+            # Only a regression tree, which has a single count, predicts a mean.
+            words.estimate(rule.prediction)
+            if isinstance(rule.prediction, float) and len(rule.counts) == 1
+            else str(rule.prediction),
+            counts(rule.counts if len(rule.counts) <= words.MAX_CLASSES else _errors(rule)),
+        ]
+        for rule in rules[:MAX_STEPS]
+    ]
+    grid = Grid(["leaf", "if", "then", "counts"], rows)
+    if len(rules) <= MAX_STEPS:
+        return Working(grid)
+    return Working(grid, f"Shortened: {MAX_STEPS} of {len(rules)} rules are listed.")
+
+
+def _errors(rule: Rule) -> tuple[float, float]:
+    return sum(rule.counts), sum(rule.counts) - max(rule.counts)

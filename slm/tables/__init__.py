@@ -1,0 +1,1 @@
+"""Tables: the bundled ones, and the one place where a table becomes arrays."""

@@ -1,0 +1,103 @@
+"""One column: what kind it is, and how its cells become numbers."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from slm._types import Floats
+
+Content = Literal["text", "boolean", "integer", "float", "empty"]
+
+#: The code of a discrete value that training never saw. A missing value is NaN.
+UNSEEN = -1
+
+_CONTENTS: dict[str, Content] = {
+    "string": "text",
+    "boolean": "boolean",
+    "integer": "integer",
+    "floating": "float",
+    "mixed-integer-float": "float",
+    "empty": "empty",
+}
+
+
+def content(cells: pd.Series, name: str) -> Content:
+    """What the known cells hold. Anything but text alone or numbers alone is refused."""
+    known = cells.dropna()
+    if known.empty:
+        return "empty"
+    if isinstance(known.dtype, pd.CategoricalDtype):
+        known = pd.Series(known.cat.categories)
+    if found := _CONTENTS.get(pd.api.types.infer_dtype(known)):
+        return found
+    if pd.api.types.is_complex_dtype(known):
+        raise ValueError(f"Complex data not supported, but {name} holds it.")
+    for cell in known:
+        if not isinstance(cell, str | Real | Decimal):
+            raise TypeError(
+                f"Each cell of the argument must be a string or a number, but {name} holds "
+                f"{cell!r}, a {type(cell).__name__}."
+            )
+    is_text = known.map(lambda cell: isinstance(cell, str)).astype(bool)
+    if is_text.any():
+        raise TypeError(
+            f"Text and numbers are mixed in {name}: it holds both {known[is_text].iloc[0]!r} and "
+            f"{known[~is_text].iloc[0]}. Make them all text or all numbers."
+        )
+    return "float"
+
+
+def categories_of(cells: pd.Series) -> tuple[Any, ...]:
+    """The declared categories of a column or, where it declares none, its values sorted."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return tuple(cells.cat.categories.tolist())
+    return tuple(sorted(cells.dropna().infer_objects().unique().tolist()))
+
+
+@dataclass(frozen=True)
+class Column:
+    """A feature: discrete if it has categories, continuous if ``categories`` is None."""
+
+    name: str
+    categories: tuple[Any, ...] | None = None
+
+    @property
+    def discrete(self) -> bool:
+        """Whether the values are names and not quantities."""
+        return self.categories is not None
+
+    def encode(self, cells: pd.Series) -> Floats:
+        """The cells as floats: a quantity itself, or the position of a category."""
+        holds = content(cells, f"column {self.name!r}")
+        if holds == "empty":
+            return np.full(len(cells), np.nan)
+        if self.categories is None:
+            return self._quantities(cells, holds)
+        # 2 and "2" look alike, so taking one for an unseen value would be a silent mistake.
+        if self.categories and isinstance(self.categories[0], str) != (holds == "text"):
+            raise ValueError(
+                f"Column {self.name!r} held values like {self.categories[0]!r} in training, but "
+                f"now holds {cells.dropna().tolist()[0]!r}. Do not mix text and numbers."
+            )
+        positions, values = pd.factorize(cells)
+        code = {category: i for i, category in enumerate(self.categories)}
+        # factorize marks a missing cell -1, which picks the NaN at the end.
+        return np.array([*(code.get(value, UNSEEN) for value in values), np.nan])[positions]
+
+    def _quantities(self, cells: pd.Series, holds: Content) -> Floats:
+        if holds == "text":
+            raise ValueError(
+                f"Column {self.name!r} must hold numbers, but holds the text "
+                f"{cells.dropna().iloc[0]!r}."
+            )
+        if isinstance(cells.dtype, pd.CategoricalDtype):
+            cells = cells.astype(object)
+        values = cells.to_numpy(dtype=float, na_value=np.nan)
+        if np.isinf(values).any():
+            row = cells.index[np.isinf(values).argmax()]
+            raise ValueError(f"Column {self.name!r} holds infinity in row {row}.")
+        return values

@@ -1,0 +1,133 @@
+"""The columns of a table, learned from the training rows and applied to all later ones."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_array
+
+from slm._types import Bools, Data, Floats
+from slm.tables.columns import Column, categories_of, content
+
+#: ``"auto"``, or every discrete column by name or position.
+Categorical: TypeAlias = Literal["auto"] | Iterable[Hashable]
+
+
+def as_frame(X: Data) -> pd.DataFrame:
+    """A two-dimensional, non-empty table whose cells keep their types."""
+    if isinstance(X, pd.DataFrame):
+        if X.empty:
+            raise ValueError(f"The table is empty: {len(X)} rows and {X.shape[1]} columns.")
+        if X.columns.has_duplicates:
+            raise ValueError(f"Two columns are called {X.columns[X.columns.duplicated()][0]!r}.")
+        return X
+    if isinstance(X, list | tuple):
+        if len(lengths := {len(row) for row in X if isinstance(row, list | tuple)}) > 1:
+            raise ValueError(f"The rows of X differ in length: {sorted(lengths)} cells.")
+        # Left to itself, NumPy would turn the 2 of [2, "S"] into "2".
+        X = np.array(X, dtype=object)
+    return pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False), copy=False)
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The features of a table. ``headers`` is None if it came as an array, without names."""
+
+    columns: tuple[Column, ...]
+    headers: tuple[Hashable, ...] | None
+
+    @classmethod
+    def infer(
+        cls, X: Data, categorical: Categorical = "auto", *, discrete_integers: bool = False
+    ) -> Self:
+        """Decide which columns are discrete, and list their categories."""
+        frame = as_frame(X)
+        headers = tuple(frame.columns) if isinstance(X, pd.DataFrame) else None
+        listed = _positions(categorical, list(frame.columns))
+        columns = []
+        for j, (header, cells) in enumerate(frame.items()):
+            name = f"x{j + 1}" if headers is None else str(header)
+            holds = content(cells, f"column {name!r}")
+            if listed is None:
+                discrete = (
+                    isinstance(cells.dtype, pd.CategoricalDtype)
+                    or holds in ("text", "boolean")
+                    or (holds == "integer" and discrete_integers)
+                )
+            else:
+                discrete = j in listed
+            # A column with no known cell has no kind, and must accept whatever comes later.
+            discrete = discrete or (holds == "empty" and listed is None)
+            columns.append(Column(name, categories_of(cells) if discrete else None))
+        return cls(tuple(columns), headers)
+
+    @property
+    def discrete(self) -> Bools:
+        """Which columns are discrete."""
+        return np.array([column.discrete for column in self.columns])
+
+    def encode(self, X: Data, owner: str = "the model") -> Floats:
+        """A new ``(rows, columns)`` array of floats. Named columns are matched by name."""
+        frame = as_frame(X)
+        if self.headers is not None and isinstance(X, pd.DataFrame):
+            absent = [header for header in self.headers if header not in frame.columns]
+            extra = [header for header in frame.columns if header not in self.headers]
+            if absent or extra:
+                raise ValueError(
+                    f"The columns differ from those of training. Absent: {absent}. "
+                    f"Not seen in training: {extra}."
+                )
+            frame = frame.iloc[:, frame.columns.get_indexer(pd.Index(self.headers))]
+        if frame.shape[1] != len(self.columns):
+            raise ValueError(
+                f"X has {frame.shape[1]} features, but {owner} is expecting "
+                f"{len(self.columns)} features as input."
+            )
+        values = np.empty(frame.shape, order="F")
+        for j, (_, cells) in enumerate(frame.items()):
+            values[:, j] = self.columns[j].encode(cells)
+        return values
+
+    def one_row(self, row: Data) -> Data:
+        """A mapping, Series, sequence or one-row frame as a table of one row."""
+        if isinstance(row, pd.DataFrame):
+            if len(row) != 1:
+                raise ValueError(f"Give one row, not {len(row)}.")
+            return row
+        if isinstance(row, Mapping | pd.Series):
+            frame = pd.DataFrame([dict(row)], dtype=object)
+            if self.headers is None:
+                # Without headers, the keys can only be the names x1, x2, ... or the positions.
+                names: list[Hashable] = [column.name for column in self.columns]
+                frame = frame.rename(columns={name: j for j, name in enumerate(names)})
+                if set(frame.columns.to_numpy()) != set(range(len(names))):
+                    raise ValueError(f"The row must have the keys {names}, or be a list.")
+                return frame.sort_index(axis=1)
+            return frame
+        if isinstance(row, str) or not isinstance(row, Iterable):
+            raise TypeError(
+                f"A row is a mapping, a sequence, a Series or a one-row frame, not {row!r}. "
+                "For a row of a table, pass X.loc[number]."
+            )
+        return [list(row)]
+
+
+def _positions(categorical: Categorical, headers: list[Hashable]) -> set[int] | None:
+    """The positions of the columns that ``categorical`` lists; None for "auto"."""
+    if isinstance(categorical, str) and categorical == "auto":
+        return None
+    if isinstance(categorical, str) or not isinstance(categorical, Iterable):
+        raise ValueError(f'categorical must be "auto" or a list of columns, not {categorical!r}.')
+    positions = set()
+    for key in categorical:
+        if isinstance(key, bool | np.bool_):
+            raise ValueError("categorical takes the names or positions of columns, not a mask.")
+        if key in headers:
+            positions.add(headers.index(key))
+        elif isinstance(key, int | np.integer) and 0 <= key < len(headers):
+            positions.add(int(key))
+        else:
+            raise ValueError(f"categorical names {key!r}, but the columns are {headers}.")
+    return positions

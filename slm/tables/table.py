@@ -1,0 +1,113 @@
+"""A table with its target, encoded as arrays: what every algorithm learns from."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import column_or_1d
+
+from slm._types import Data, Floats, Ints, Labels
+from slm.tables.columns import Column, categories_of, content
+from slm.tables.schema import Schema
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Encoded rows.
+
+    Attributes
+    ----------
+    schema : Schema
+        The names and categories of the features.
+    values : array of shape (rows, features)
+        Quantities or category positions; NaN where missing.
+    target : array of shape (rows,)
+        Positions in ``classes`` or, in regression, the numbers to predict.
+    classes : array or None
+        The labels in the order that settles ties. None in regression.
+    weights : array of shape (rows,)
+        How much each row counts.
+    """
+
+    schema: Schema
+    values: Floats
+    target: Labels
+    classes: Labels | None
+    weights: Floats
+    target_name: str
+
+    @classmethod
+    def encode(
+        cls, schema: Schema, X: Data, y: Data, weights: Data = None, *, regression: bool = False
+    ) -> Self:
+        """Encode training rows."""
+        values = schema.encode(X)
+        cells = as_column(y, "y")
+        if len(cells) != len(values):
+            raise ValueError(f"X has {len(values)} rows but y has {len(cells)}.")
+        target: Labels
+        if regression:
+            target, classes = Column("y").encode(cells), None
+        else:
+            target, classes = encode_labels(cells)
+        name = "y" if cells.name is None else str(cells.name)
+        return cls(schema, values, target, classes, _weights(weights, len(values)), name)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: Ints) -> Self:
+        """Some of the rows."""
+        return replace(
+            self, values=self.values[rows], target=self.target[rows], weights=self.weights[rows]
+        )
+
+
+def as_column(y: Data, name: str) -> pd.Series:
+    """A non-empty column of labels or numbers, with none missing."""
+    if y is None:
+        raise ValueError(f"This requires {name} to be passed, but the target {name} is None.")
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    if not isinstance(y, pd.Series | pd.Categorical):
+        array = np.array(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
+        y = column_or_1d(array, warn=True) if array.ndim != 1 else array
+    cells = pd.Series(y)
+    if cells.empty:
+        raise ValueError(f"{name} is empty.")
+    if cells.isna().any():
+        row = cells.index[cells.isna()][0]
+        raise ValueError(f"{name} is missing (NaN) in row {row}. Fill it in or drop the row.")
+    content(cells, name)
+    return cells.infer_objects()
+
+
+def encode_labels(cells: pd.Series) -> tuple[Ints, Labels]:
+    """Each label's position among the classes that occur, and those classes in declared order."""
+    declared = categories_of(cells)
+    column, categories = Column("y", declared), pd.Index(list(declared)).to_numpy()
+    if categories.dtype.kind == "f" and not isinstance(cells.dtype, pd.CategoricalDtype):
+        odd = categories[~np.isfinite(categories) | (categories != np.floor(categories))]
+        if len(odd):
+            raise ValueError(
+                f"Unknown label type: y is continuous (it holds {odd[0]}), but classes are "
+                "needed. Use a regressor, or make y a category."
+            )
+    present, codes = np.unique(column.encode(cells).astype(np.intp), return_inverse=True)
+    return codes, categories[present]
+
+
+def _weights(weights: Data, n_rows: int) -> Floats:
+    if weights is None:
+        return np.ones(n_rows)
+    array = np.array(weights, dtype=float)
+    if array.ndim == 0:
+        array = np.full(n_rows, array)
+    if array.shape != (n_rows,):
+        raise ValueError(f"sample_weight has shape {array.shape}, but X has {n_rows} rows.")
+    if not np.isfinite(array).all() or (array < 0).any():
+        raise ValueError("sample_weight must be finite and not negative.")
+    if not array.any():
+        raise ValueError("sample_weight must have a weight above zero, but all are zero.")
+    return array

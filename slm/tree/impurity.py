@@ -1,0 +1,76 @@
+"""How mixed a set of labels is: entropy and the Gini index."""
+
+import numpy as np
+
+from slm._types import Data, Floats
+from slm.tables.table import as_column, encode_labels
+
+_TINY = np.finfo(float).tiny
+
+
+def x_log_x(x: Floats) -> Floats:
+    """``x log2 x``, continued to 0 at ``x = 0``."""
+    return x * np.log2(np.maximum(x, _TINY))
+
+
+def total_entropy(counts: Floats) -> Floats:
+    """``N H``: rows times entropy, for class counts along the first axis.
+
+    It is ``-Σ N_k log(N_k / N)`` with the logarithm opened, so no count is ever a divisor.
+    """
+    return x_log_x(counts.sum(axis=0)) - x_log_x(counts).sum(axis=0)
+
+
+def total_gini(counts: Floats) -> Floats:
+    """``N Gini``: rows times Gini index, for class counts along the first axis."""
+    n = counts.sum(axis=0)
+    return n - (counts * counts).sum(axis=0) / np.maximum(n, _TINY)
+
+
+def entropy(y: Data = None, *, counts: Data = None) -> float:
+    """The empirical entropy ``H(D) = -Σ p log2 p``, in bits.
+
+    Parameters
+    ----------
+    y : array-like, optional
+        One label for each row.
+    counts : array-like, optional
+        In place of ``y``: the count or probability of each class.
+
+    Examples
+    --------
+    >>> entropy(["yes", "no", "yes", "no"])
+    1.0
+    >>> round(entropy(counts=[9, 6]), 3)
+    0.971
+    """
+    return float(total_entropy(_proportions(y, counts)))
+
+
+def gini(y: Data = None, *, counts: Data = None) -> float:
+    """The Gini index ``1 - Σ p²``: the chance that two independent draws differ in class.
+
+    The parameters are those of :func:`entropy`.
+
+    Examples
+    --------
+    >>> round(gini(counts=[9, 6]), 3)
+    0.48
+    """
+    return float(total_gini(_proportions(y, counts)))
+
+
+def _proportions(y: Data, counts: Data) -> Floats:
+    if (y is None) == (counts is None):
+        raise TypeError("Give either the labels y or counts=, and not both.")
+    if counts is None:
+        cells = as_column(y, "y")
+        if cells.dtype.kind == "f" and (cells % 1 != 0).any():
+            raise ValueError("y must hold labels. For probabilities or counts, write counts=.")
+        counts = np.bincount(encode_labels(cells)[0])
+    counts = np.asarray(counts, dtype=float)
+    if counts.ndim != 1 or not np.isfinite(counts).all() or (counts < 0).any() or not counts.any():
+        raise ValueError(
+            f"counts must be a list of finite numbers, none negative and not all 0: {counts}."
+        )
+    return np.asarray(counts / counts.sum())

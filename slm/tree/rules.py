@@ -1,0 +1,27 @@
+"""A path from the root to a leaf, as a record."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One test with its outcome, such as ``house == "no"`` or ``density <= 0.3815``."""
+
+    feature: str
+    relation: Literal["==", "!=", "<=", ">"]
+    value: Any
+
+
+@dataclass(frozen=True)
+class Rule:
+    """If all the ``conditions`` hold, then ``prediction``.
+
+    ``node`` is the number of the leaf, and ``counts`` its training rows in each of the tree's
+    ``classes``.
+    """
+
+    node: int
+    conditions: tuple[Condition, ...]
+    prediction: Any
+    counts: tuple[float, ...]

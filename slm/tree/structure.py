@@ -1,0 +1,357 @@
+"""The one tree type."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from slm._types import Bools, Data, Floats, Ints, Labels
+from slm.tables.schema import Schema
+from slm.ties import first_heaviest
+from slm.tree.routing import Flow, binary_branch
+from slm.tree.rules import Condition, Rule
+from slm.tree.runs import ranges
+
+#: The ``feature`` of a node that tests nothing, and the ``parent`` of the root.
+NONE = -1
+
+
+class Stop(IntEnum):
+    """Why a node is a leaf."""
+
+    NO = 0  # It is not one.
+    PURE = 1
+    EMPTY = 2
+    NO_SPLIT = 3
+    THRESHOLD = 4
+    DEPTH = 5
+    FRAGMENTS = 6
+    PRUNED = 7
+    GIVEN = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """A decision tree, held as one array per property with an entry for each node.
+
+    Nodes are stored a level at a time from the root, left to right, so siblings are neighbours
+    and nothing needs recursion. A tree never changes: pruning makes a new one.
+
+    Attributes
+    ----------
+    schema : Schema or None
+        The features. None in a tree made by :meth:`from_counts`.
+    classes : array or None
+        The labels, in the order that settles ties. None in a regression tree.
+    multiway : bool
+        Whether a discrete test has a branch for each value, or sets one value against the rest.
+    parent, branch : arrays of int
+        Where a node hangs, and by which branch: the position of a value in a multiway test,
+        otherwise 0 for "at most the cut" or "that value" and 1 for the other side.
+    feature, cut : arrays
+        The column that a node tests, and the cut point or the position of the one value.
+    counts : array of shape (nodes, classes)
+        The weight of training rows in each class. A regression tree has a single column.
+    value : array of shape (nodes, classes)
+        The class proportions or, in regression, the mean. An empty node has its parent's.
+    squared_error : array
+        In regression, the sum of squared deviations from that mean.
+    stop : array
+        The :class:`Stop` reason of each node.
+    number : array of int
+        The ``n`` in the node's name ``tn``. It outlives pruning, so names stay the same.
+
+    Examples
+    --------
+    >>> tree = Tree.from_counts([[(44, 1), (2, 3)], (4, 0)])
+    >>> tree.n_leaves, tree.n_nodes, tree.depth
+    (3, 5, 2)
+    """
+
+    schema: Schema | None
+    classes: Labels | None
+    multiway: bool
+    parent: Ints
+    branch: Ints
+    feature: Ints
+    cut: Floats
+    counts: Floats
+    value: Floats
+    squared_error: Floats
+    stop: Ints
+    number: Ints
+    target_name: str = "y"
+
+    @classmethod
+    def from_counts(cls, counts: Any, classes: Data = None) -> Self:
+        """A tree as a paper prints it: a list is a node, a tuple the class counts of a leaf.
+
+        It has no tests, so it can be pruned and drawn but cannot predict. The classes are
+        called A, B, ... unless ``classes`` names them.
+        """
+        parent, branch, leaves = _unfold(counts)
+        n_classes = len(next(iter(leaves.values())))
+        if classes is None:
+            classes = [chr(ord("A") + k) if n_classes <= 26 else k + 1 for k in range(n_classes)]
+        if not len(classes) == len(set(classes)) == n_classes:
+            raise ValueError(f"classes must be {n_classes} different names, not {classes!r}.")
+        table = np.zeros((len(parent), n_classes))
+        for node, leaf in leaves.items():
+            if len(leaf) != n_classes or not all(0 <= count < np.inf for count in leaf):
+                raise ValueError(f"Each leaf needs {n_classes} counts of at least 0, not {leaf}.")
+            table[node] = leaf
+        for node in range(len(parent) - 1, 0, -1):
+            table[parent[node]] += table[node]
+        if not table[0].any():
+            raise ValueError("The tree holds no rows: every count is 0.")
+        value = table.copy()
+        for node, row in enumerate(table):
+            value[node] = row / row.sum() if row.any() else value[parent[node]]
+        nodes = np.arange(len(parent))
+        return cls(
+            schema=None,
+            classes=np.array(classes, dtype=object),
+            multiway=True,
+            parent=np.array(parent),
+            branch=np.array(branch),
+            feature=np.full(len(nodes), NONE),
+            cut=np.full(len(nodes), np.nan),
+            counts=table,
+            value=value,
+            squared_error=np.zeros(len(nodes)),
+            stop=np.where(np.isin(nodes, list(leaves)), Stop.GIVEN, Stop.NO),
+            number=nodes + 1,
+        )
+
+    def __repr__(self) -> str:
+        return f"Tree(n_leaves={self.n_leaves}, n_nodes={self.n_nodes}, depth={self.depth})"
+
+    @property
+    def n_nodes(self) -> int:
+        """The number of nodes, leaves included."""
+        return len(self.parent)
+
+    @property
+    def n_leaves(self) -> int:
+        """``|T|``, the number of leaves, empty ones included."""
+        return int(self.is_leaf.sum())
+
+    @property
+    def depth(self) -> int:
+        """The most tests on any path; 0 for a lone root."""
+        return len(self.levels) - 1
+
+    @cached_property
+    def n_children(self) -> Ints:
+        """How many children each node has."""
+        return np.bincount(self.parent[1:], minlength=self.n_nodes)
+
+    @cached_property
+    def first_child(self) -> Ints:
+        """Where each node's children begin, or would begin if it had any."""
+        return np.cumsum(self.n_children) - self.n_children + 1
+
+    @cached_property
+    def is_leaf(self) -> Bools:
+        """Which nodes are leaves."""
+        return np.equal(self.n_children, 0)
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        """The nodes at each depth."""
+        bounds = [0, 1]
+        while bounds[-1] < self.n_nodes:
+            bounds.append(int(self.first_child[bounds[-1]]))
+        return [slice(start, end) for start, end in pairwise(bounds)]
+
+    @cached_property
+    def weight(self) -> Floats:
+        """``N_t``, the weight of training rows at each node."""
+        return self.counts.sum(axis=1)
+
+    @cached_property
+    def label(self) -> Ints:
+        """The position in ``classes`` of each node's majority."""
+        return first_heaviest(self.value)
+
+    @cached_property
+    def errors(self) -> Floats:
+        """The training errors that each node would make as a leaf."""
+        return self.weight - self.counts[np.arange(self.n_nodes), self.label]
+
+    def children(self, node: int) -> range:
+        """The children of a node, left to right."""
+        return range(self.first_child[node], self.first_child[node] + self.n_children[node])
+
+    def preorder(self) -> Iterator[int]:
+        """Each node before its children, left to right: the order in which a tree is read."""
+        stack = [0]
+        while stack:
+            yield (node := stack.pop())
+            stack.extend(reversed(self.children(node)))
+
+    def sum_children(self, values: Labels, depth: int) -> Floats:
+        """For each node at ``depth``, the sum of ``values`` over its children."""
+        here, below = self.levels[depth], self.levels[depth + 1]
+        return np.asarray(
+            np.bincount(self.parent[below] - here.start, values[below], here.stop - here.start),
+            dtype=float,
+        )
+
+    def sum_leaves(self, values: Labels) -> Floats:
+        """For each node, the sum of ``values`` over the leaves of its subtree."""
+        sums = np.where(self.is_leaf, values, 0.0)
+        for depth in reversed(range(self.depth)):
+            sums[self.levels[depth]] += self.sum_children(sums, depth)
+        return sums
+
+    def below(self, marked: Bools) -> Bools:
+        """Which nodes have a marked ancestor."""
+        under = np.zeros(self.n_nodes, dtype=bool)
+        for level in self.levels[1:]:
+            under[level] = under[self.parent[level]] | marked[self.parent[level]]
+        return under
+
+    def collapse(self, marked: Bools) -> Self:
+        """The tree in which each marked node has become a leaf."""
+        kept = ~self.below(marked)
+        cut_here = marked & ~self.is_leaf
+        position = np.cumsum(kept) - 1
+        return replace(
+            self,
+            parent=np.where(self.parent == NONE, NONE, position[self.parent])[kept],
+            branch=self.branch[kept],
+            feature=np.where(cut_here, NONE, self.feature)[kept],
+            cut=np.where(cut_here, np.nan, self.cut)[kept],
+            counts=self.counts[kept],
+            value=self.value[kept],
+            squared_error=self.squared_error[kept],
+            stop=np.where(cut_here, Stop.PRUNED, self.stop)[kept],
+            number=self.number[kept],
+        )
+
+    def require_schema(self) -> Schema:
+        """The features, for work that sends rows through the tests."""
+        if self.schema is None:
+            raise ValueError(
+                "This tree was made from counts, so it has no tests to send rows through."
+            )
+        return self.schema
+
+    def descend(self, values: Floats) -> Iterator[tuple[Flow, Bools]]:
+        """Send encoded rows down. For each level, yield those that arrive and mark those that stay.
+
+        A row stays at a leaf, or at a multiway test that has no branch for its value. A row
+        whose value is missing takes every branch, in proportion to the training rows.
+        """
+        discrete = self.require_schema().discrete
+        flow = Flow.start(len(values))
+        while len(flow):
+            feature = self.feature[flow.node]
+            stays = feature == NONE
+            cell = values[flow.row, feature]
+            missing = np.isnan(cell) & ~stays
+            child = self.first_child[flow.node]
+            child += binary_branch(cell, self.cut[flow.node], discrete[feature])
+            if self.multiway:
+                fans = np.flatnonzero(discrete[feature] & ~stays & ~missing)
+                child[fans] = self._child_by_value(flow.node[fans], cell[fans].astype(np.intp))
+                stays[fans] = child[fans] == NONE
+            yield flow, stays
+            going = np.flatnonzero(~stays & ~missing)
+            onward = Flow(flow.row[going], child[going], flow.share[going])
+            flow = Flow.join([onward, self._spread(flow[missing])]) if missing.any() else onward
+
+    def _child_by_value(self, node: Ints, code: Ints) -> Ints:
+        """The child of each multiway ``node`` whose branch is ``code``; NONE if it has none."""
+        # Nodes are stored in order of (parent, branch), so that pair can be searched for.
+        found = np.searchsorted(self._keys, (node << 32) + code).clip(max=self.n_nodes - 1)
+        return np.where((self.parent[found] == node) & (self.branch[found] == code), found, NONE)
+
+    @cached_property
+    def _keys(self) -> Ints:
+        return (self.parent << 32) + self.branch
+
+    def _spread(self, flow: Flow) -> Flow:
+        n_children = self.n_children[flow.node]
+        child = ranges(self.first_child[flow.node], n_children)
+        share = np.repeat(flow.share / self.weight[flow.node], n_children) * self.weight[child]
+        return Flow(np.repeat(flow.row, n_children), child, share)[share > 0]
+
+    def answer(self, values: Floats) -> Floats:
+        """For each encoded row, the ``value`` where it ends, mixed if it ends in several places."""
+        ends = Flow.join([flow[stays] for flow, stays in self.descend(values)])
+        parts = self.value[ends.node].T * ends.share
+        return np.stack([np.bincount(ends.row, part, len(values)) for part in parts], axis=1)
+
+    def predict(self, X: Data) -> Labels:
+        """The class, or in regression the number, that the tree gives each row of ``X``."""
+        answer = self.answer(self.require_schema().encode(X, "the tree"))
+        return answer[:, 0] if self.classes is None else self.classes[first_heaviest(answer)]
+
+    def prediction(self, node: int) -> Any:
+        """What a node says as a leaf: its label, or its mean."""
+        if self.classes is None:
+            return float(self.value[node, 0])
+        return self.classes.item(self.label[node])
+
+    def condition(self, node: int) -> Condition:
+        """What a row must meet to pass from a node's parent to the node."""
+        parent, branch = self.parent[node], self.branch[node]
+        column = self.require_schema().columns[self.feature[parent]]
+        if column.categories is None:
+            return Condition(column.name, ">" if branch else "<=", float(self.cut[parent]))
+        if self.multiway:
+            return Condition(column.name, "==", column.categories[branch])
+        value = column.categories[int(self.cut[parent])]
+        return Condition(column.name, "!=" if branch else "==", value)
+
+    def conditions(self, node: int) -> tuple[Condition, ...]:
+        """The conditions on the path from the root to a node."""
+        path = []
+        while node > 0:
+            path.append(self.condition(node))
+            node = self.parent[node]
+        return tuple(reversed(path))
+
+    def rules(self) -> list[Rule]:
+        """The tree as if-then rules, one for each leaf, left to right."""
+        self.require_schema()
+        return [
+            Rule(
+                node=int(self.number[node]),
+                conditions=self.conditions(node),
+                prediction=self.prediction(node),
+                counts=tuple(self.counts[node].tolist()),
+            )
+            for node in self.preorder()
+            if self.is_leaf[node]
+        ]
+
+
+def _unfold(nested: Any) -> tuple[list[int], list[int], dict[int, tuple[float, ...]]]:
+    """The parents, branches and leaf counts of nested lists, a level at a time."""
+    parents: list[int] = []
+    branches, leaves = [], {}
+    queue = deque([(NONE, 0, nested)])
+    while queue:
+        parent, branch, item = queue.popleft()
+        node = len(parents)
+        parents.append(parent)
+        branches.append(branch)
+        if isinstance(item, list) and len(item) >= 2:
+            queue.extend((node, i, child) for i, child in enumerate(item))
+        elif isinstance(item, tuple) and item and all(isinstance(n, Real) for n in item):
+            leaves[node] = item
+        else:
+            raise ValueError(
+                "A node is a list of two or more children, and a leaf a tuple of class counts, "
+                f"as in [(3, 1), (0, 2)]. {item!r} is neither."
+            )
+    return parents, branches, leaves
