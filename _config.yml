@@ -35,8 +35,8 @@ sphinx:
     # As in JupyterLab, $$ needs no blank line before it.
     myst_dmath_double_inline: true
     myst_heading_anchors: 3
-    nb_code_prompt_show: Show the code
-    nb_code_prompt_hide: Hide the code
+    nb_code_prompt_show: Show the {type}
+    nb_code_prompt_hide: Hide the {type}
     nb_merge_streams: true
     nb_render_markdown_format: myst
     # The site shows a slider's HTML frames, so it needs neither the widget nor its CDN scripts.

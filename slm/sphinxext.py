@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
@@ -12,6 +13,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 STYLESHEET = Path(__file__).parent / "show" / "slm.css"
 REPOSITORY_SETTING = "SLM_REPOSITORY_URL"
+_FOLDED = {"input": "code", "output": "result", "all": "code and its result"}
 
 
 def add_stylesheet(app: Sphinx, config: Config) -> None:
@@ -40,6 +42,14 @@ def link_repository(app: Sphinx, config: Config) -> None:
     )
 
 
+def name_folded_parts(app: Sphinx, doctree: nodes.document) -> None:
+    """Say in plain words what a folded cell hides, where MyST-NB says "source" or "content"."""
+    for cell in doctree.findall(nodes.container):
+        if part := _FOLDED.get(cell.get("hide_mode", "")):
+            for prompt in ("prompt_show", "prompt_hide"):
+                cell[prompt] = cell[prompt].replace("{type}", part)
+
+
 def drop_needless_scripts(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
@@ -58,6 +68,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.set_html_assets_policy("always")
     app.connect("config-inited", add_stylesheet)
     app.connect("config-inited", link_repository)
+    app.connect("doctree-read", name_folded_parts)
     # Late, so that every other extension has added its scripts.
     app.connect("html-page-context", drop_needless_scripts, priority=900)
     return {"parallel_read_safe": True}

@@ -10,9 +10,12 @@ from slm.sphinxext import REPOSITORY_SETTING, link_repository
 TITLE = new_markdown_cell("# Page")
 
 
+def read_page(site):
+    return BeautifulSoup((site / "chapters" / "page.html").read_text("utf-8"), "html.parser")
+
+
 def outside_links(site):
-    html = BeautifulSoup((site / "chapters" / "page.html").read_text("utf-8"), "html.parser")
-    return {link["href"] for link in html.select("a[href^=http]")}
+    return {link["href"] for link in read_page(site).select("a[href^=http]")}
 
 
 def test_without_the_setting_a_page_links_to_no_repository(build_book):
@@ -29,6 +32,16 @@ def test_with_the_setting_a_page_opens_itself_on_binder(build_book):
         "https://mybinder.org/v2/gh/OWNER/NAME/main?urlpath=lab/tree/chapters/page.ipynb",
         "https://github.com/OWNER/NAME",
     }
+
+
+def test_a_folded_cell_says_what_it_hides(build_book):
+    tags = ["hide-input", "hide-output", "hide-cell"]
+    _, site = build_book(TITLE, *(new_code_cell("1", metadata={"tags": [tag]}) for tag in tags))
+    assert [prompt.text for prompt in read_page(site).select("summary .collapsed")] == [
+        "Show the code",
+        "Show the result",
+        "Show the code and its result",
+    ]
 
 
 def test_a_malformed_setting_is_refused(monkeypatch):
