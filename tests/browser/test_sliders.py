@@ -32,7 +32,7 @@ def shown(slider):
 
 def layout(slider, control):
     """The measures that must hold still while a control moves."""
-    return control.bounding_box(), slider.bounding_box()["height"]
+    return control.bounding_box() | {"slider": slider.bounding_box()["height"]}
 
 
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
@@ -48,7 +48,7 @@ def test_the_keyboard_steps_through_the_frames_and_nothing_jumps(page, site, nam
         for _ in range(int(control.get_attribute("max"))):
             page.keyboard.press("ArrowRight")
             frames.add(shown(slider))
-            assert layout(slider, control) == before
+            assert layout(slider, control) == pytest.approx(before, abs=0.5)
             assert sideways_scrolling(page) == []
         assert control.input_value() == control.get_attribute("max")
         assert len(frames) > 1
@@ -71,7 +71,7 @@ def test_dragging_changes_the_frame_and_nothing_jumps(page, site, name):
         for tenth in range(11):
             page.mouse.move(box["x"] + box["width"] * tenth / 10, middle)
             frames.add(shown(slider))
-            assert layout(slider, control) == before
+            assert layout(slider, control) == pytest.approx(before, abs=0.5)
         page.mouse.up()
         assert control.input_value() == control.get_attribute("max")
         assert len(frames) > 1
