@@ -15,13 +15,16 @@ from slm.show.notation import MINUS, decimal, exact, plural, quantity
 from slm.show.working import Grid, Paragraph, Working
 
 
-def check(computed: Any, hand: Any, decimals: int | None = None, label: Any = None) -> Working:
+def check(
+    computed: Any, hand: Any = ..., decimals: int | None = None, label: Any = None
+) -> Working:
     """Set a value worked by hand beside the computed one, and raise if they differ.
 
     Parameters
     ----------
     computed : number, text, or a sequence or mapping of them
-        What the code gave.
+        What the code gave. For several values at once, give ``{name: (computed, hand)}`` here and
+        leave ``hand`` out.
     hand : the same shape
         What the derivation gave. A fraction may be typed as text, such as ``"9/15"``.
     decimals : int, optional
@@ -46,6 +49,8 @@ def check(computed: Any, hand: Any, decimals: int | None = None, label: Any = No
     """
     if decimals is not None:
         check_number("decimals", decimals, 0, 12, whole=True)
+    if hand is ...:
+        computed, hand = _unzip(computed)
     rows, wrong, rounded = [], [], False
     for name, ours, theirs in _pairs(computed, hand, () if label is None else (cell(label),)):
         compared = [_compare(a, b, decimals) for a, b in zip(ours, theirs, strict=True)]
@@ -57,12 +62,22 @@ def check(computed: Any, hand: Any, decimals: int | None = None, label: Any = No
         if not all(agrees):
             wrong.append(f"{render(name or 'value', 'text')}: by hand {theirs}, computed {ours}")
     if wrong:
-        standard = "exactly" if decimals is None else f"to {plural(decimals, 'place')}"
+        standard = "exactly (for a rounded value, pass decimals=)"
+        if decimals is not None:
+            standard = f"to {plural(decimals, 'place')}"
         raise AssertionError(f"These do not agree {standard}:\n" + "\n".join(wrong))
     grid = Grid(["quantity", "by hand", "computed", "agree"], rows)
     if not rounded:
         return Working(grid)
     return Working(grid, Paragraph(f"Decimals are compared to {plural(decimals or 0, 'place')}."))
+
+
+def _unzip(pairs: Any) -> tuple[Any, Any]:
+    if not isinstance(pairs, Mapping) or not all(
+        isinstance(pair, tuple) and len(pair) == 2 for pair in pairs.values()
+    ):
+        raise TypeError("Give a hand value, or a mapping {name: (computed, hand)}.")
+    return {key: pair[0] for key, pair in pairs.items()}, {k: p[1] for k, p in pairs.items()}
 
 
 def _pairs(
@@ -120,7 +135,9 @@ def _compare(computed: Any, hand: Any, decimals: int | None) -> tuple[Inline, In
     try:
         value = Fraction(hand)
     except (TypeError, ValueError, ZeroDivisionError):
-        return cell(hand), cell(computed), False
+        raise AssertionError(
+            f'The computed value is a number, but {hand!r} is not one, or a fraction like "9/15".'
+        ) from None
     agrees = math.isclose(x, value, rel_tol=1e-10, abs_tol=0 if value else 1e-10)
     if isinstance(hand, float):
         return quantity(hand), quantity(float(f"{x:.9g}") if hand else 0), agrees

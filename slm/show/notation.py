@@ -89,6 +89,14 @@ def over(part: SupportsFloat, whole: SupportsFloat) -> str:
     return rf"\frac{{{short(part)}}}{{{short(whole)}}}"
 
 
+def rounding_note(places: int) -> str:
+    """The sentence that explains why a line redone on a calculator may not quite agree."""
+    return (
+        f"Values are computed in full and shown to {plural(places, 'place')}, so redoing a line "
+        "from the rounded terms can change its last digit."
+    )
+
+
 def counts(weights: Iterable[SupportsFloat], places: int = 2) -> str:
     """Class counts in brackets."""
     return f"({', '.join(short(weight, places) for weight in weights)})"

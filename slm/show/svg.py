@@ -61,6 +61,7 @@ def _attribute(name: str, value: str, ids: dict[str, str]) -> str:
         value = re.sub(r"-?\d+\.\d+", lambda m: f"{round(float(m[0]), 1) + 0.0:g}", value)
         return re.sub(r" ?([A-Za-z]) ", r"\1", " ".join(value.split())) if name == "d" else value
     if name == "style":
+        value = re.sub(r"url\(#([\w-]+)", lambda m: f"url(#{ids[m[1]]}", value)
         value = re.sub(r"font-family:[^;]*;?", "", value).replace(": ", ":").replace("; ", ";")
         value = re.sub(r"\d+\.\d{3,}", lambda m: f"{round(float(m[0]), 2):g}", value)
         return value.replace(INK, "currentColor").replace(PAPER, _PAPER).strip()

@@ -68,8 +68,8 @@ class Schema:
         """Which columns are discrete."""
         return np.array([column.discrete for column in self.columns])
 
-    def encode(self, X: Data, owner: str = "the model") -> Floats:
-        """A new ``(rows, columns)`` array of floats. Named columns are matched by name."""
+    def align(self, X: Data, owner: str = "the model") -> pd.DataFrame:
+        """A table with its columns in the order of training. Named ones are matched by name."""
         frame = as_frame(X)
         if self.headers is not None and isinstance(X, pd.DataFrame):
             absent = [header for header in self.headers if header not in frame.columns]
@@ -85,6 +85,11 @@ class Schema:
                 f"X has {frame.shape[1]} features, but {owner} is expecting "
                 f"{len(self.columns)} features as input."
             )
+        return frame
+
+    def encode(self, X: Data, owner: str = "the model") -> Floats:
+        """A new ``(rows, columns)`` array of floats."""
+        frame = self.align(X, owner)
         values = np.empty(frame.shape, order="F")
         for j, (_, cells) in enumerate(frame.items()):
             values[:, j] = self.columns[j].encode(cells)

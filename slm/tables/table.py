@@ -1,5 +1,6 @@
 """A table with its target, encoded as arrays: what every algorithm learns from."""
 
+import warnings
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -46,6 +47,8 @@ class Table:
         cells = as_column(y, "y")
         if len(cells) != len(values):
             raise ValueError(f"X has {len(values)} rows but y has {len(cells)}.")
+        if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series | pd.DataFrame):
+            _warn_if_shuffled(X.index, y.index)
         target: Labels
         if regression:
             target, classes = Column("y").encode(cells), None
@@ -61,6 +64,15 @@ class Table:
         """Some of the rows."""
         return replace(
             self, values=self.values[rows], target=self.target[rows], weights=self.weights[rows]
+        )
+
+
+def _warn_if_shuffled(rows: pd.Index, labels: pd.Index) -> None:
+    if not rows.equals(labels) and set(rows) == set(labels):
+        warnings.warn(
+            "X and y have the same index in different orders, and are paired by position. "
+            "To pair them by index, pass y.loc[X.index].",
+            stacklevel=5,
         )
 
 

@@ -1,5 +1,7 @@
 """How mixed a set of labels is: entropy and the Gini index."""
 
+import warnings
+
 import numpy as np
 
 from slm._types import Data, Floats
@@ -67,6 +69,12 @@ def _proportions(y: Data, counts: Data) -> Floats:
         cells = as_column(y, "y")
         if cells.dtype.kind == "f" and (cells % 1 != 0).any():
             raise ValueError("y must hold labels. For probabilities or counts, write counts=.")
+        typed = isinstance(y, list | tuple) and cells.dtype.kind == "i"
+        if typed and cells.is_unique and cells.max() > len(cells):
+            warnings.warn(
+                f"{y} is read as one label for each row. For class counts, write counts={y}.",
+                stacklevel=3,
+            )
         counts = np.bincount(encode_labels(cells)[0])
     counts = np.asarray(counts, dtype=float)
     if counts.ndim != 1 or not np.isfinite(counts).all() or (counts < 0).any() or not counts.any():

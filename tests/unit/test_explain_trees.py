@@ -64,7 +64,7 @@ def test_every_form_of_row():
 
 def test_paths_of_unseen_and_missing_values():
     model = slm.ID3().fit(*slm.load("loan"))
-    assert "so it stops, with counts (3, 6)" in words(
+    assert "had job = ?!, so the row stops, with counts (3, 6)" in words(
         slm.explain(model, ["old", "?!", "no", "good"])
     )
     assert "2/5 to t2 and 3/5 to t3" in words(slm.explain(model, ["old", "no", None, "good"]))
@@ -73,7 +73,7 @@ def test_paths_of_unseen_and_missing_values():
 def test_pruning_is_written_out():
     tree = slm.ID3().fit(*slm.load("loan")).tree_
     local = words(slm.explain(slm.LossPruning(7.5).prune(tree)))
-    assert "as a leaf = 9 · 0.918 + 7.5 = 15.765" in local
+    assert "as a leaf = 9 · 0.9183 + 7.5 = 15.765" in local
     assert "not a leaf: t1." in local
     result = slm.LossPruning(7.5, exact=True).prune(tree)
     assert "22.064 < 22.500: prune." in words(slm.explain(result))
@@ -97,7 +97,7 @@ def test_replay_names_the_feature_that_was_grown(seed):
     tree = model.tree_
     for node in np.flatnonzero(~tree.is_leaf)[:15]:
         name = tree.schema.columns[tree.feature[node]].name
-        assert words(slm.explain(model, node=node + 1)).endswith(f"Split on {name}.")
+        assert f"Split on {name}." in words(slm.explain(model, node=f"t{node + 1}"))
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,8 @@ def test_bad_counts(counts):
         slm.entropy(counts=counts)
 
 
-def test_probabilities_are_not_taken_for_labels():
+def test_counts_are_not_silently_taken_for_labels():
+    with pytest.warns(UserWarning, match=r"counts=\[9, 6\]"):
+        slm.entropy([9, 6])
     with pytest.raises(ValueError, match="counts="):
         slm.entropy([0.5, 0.5])

@@ -62,6 +62,14 @@ def test_check_shows_both_values_and_the_precision():
     assert "3 places" in text
 
 
+def test_check_takes_named_pairs():
+    assert str(slm.check({"a": (0.5, "1/2"), "b": ([1, 2], [1, 2])})).count("✓") == 2
+    with pytest.raises(AssertionError, match="b: by hand"):
+        slm.check({"a": (1, 1), "b": (1, 2)})
+    with pytest.raises(TypeError, match="hand value"):
+        slm.check(0.5)
+
+
 def test_slider_is_a_widget_and_a_static_page():
     slider = slm.slider(lambda a, b: f"{a}{b}", a=[0.5, 2.0, 9.0], b="xy", start={"a": 2})
     assert "application/vnd.jupyter.widget-view+json" in slider._repr_mimebundle_()
@@ -93,6 +101,7 @@ def test_slider_refuses_before_working_out_a_frame(arguments, message):
 def scatter(**_):
     chart = Chart("Two <classes>", "信息增益 −1", "$5 or $6", yscale="log")
     chart.points([[0, 1e-4], [1, 2], [2, 300]], list("aab"), "ab")
+    chart.ax.bar([1], [5], hatch="//")
     return chart
 
 

@@ -77,6 +77,12 @@ def test_categories_are_matched_by_value_not_position():
     assert list(slm.ID3().fit(X, y).predict(resorted)) == list(y)
 
 
+def test_rows_and_labels_in_different_orders_draw_a_warning():
+    X, y = slm.load("loan")
+    with pytest.warns(UserWarning, match="paired by position"):
+        slm.ID3().fit(X, y.sort_values())
+
+
 def test_labels_keep_their_type():
     (label,) = slm.ID3().fit([["a"]] * 3, [1, 1, 10]).predict([["a"]]).tolist()
     assert (label, type(label)) == (1, int)

@@ -119,7 +119,9 @@ def _comparison(contest: Contest, features: list[int], places: int) -> Grid:
     found, by_ratio = contest.candidates, contest.rule.by_ratio
     header: list[Inline] = ["feature"]
     header += [Math("g(D, A)"), Math("H_A(D)"), Math("g_R(D, A)")] if by_ratio else []
-    header += [] if by_ratio else [Math(r"H(D \mid A)"), Math("g(D, A)")]
+    # With missing values, each feature's H(D|A) would be over different rows, so it is left out.
+    complete = not np.isnan(contest.level.table.values[contest.level.flow.row]).any()
+    header += [] if by_ratio else [Math(r"H(D \mid A)")] * complete + [Math("g(D, A)")]
     rows = []
     for j in features:
         column = contest.level.table.schema.columns[j]
@@ -127,6 +129,7 @@ def _comparison(contest: Contest, features: list[int], places: int) -> Grid:
         if by_ratio:
             rows.append([title, found.gain[j, 0], found.split_information[j, 0], found.ratio[j, 0]])
         else:
-            rows.append([title, _conditional_entropy(_parts(contest, j)[1]), found.gain[j, 0]])
+            after = [_conditional_entropy(_parts(contest, j)[1])] * complete
+            rows.append([title, *after, found.gain[j, 0]])
     marked = [i for i, j in enumerate(features) if j in contest.winners]
     return Grid(header, rows, marked, places)

@@ -10,7 +10,7 @@ from slm._types import Ints
 from slm.estimator import check_number
 from slm.show.dispatch import explain
 from slm.show.inline import Inline, Math, Strong
-from slm.show.notation import decimal, listing, plural, quantity
+from slm.show.notation import decimal, listing, plural, quantity, rounding_note
 from slm.show.tree import words
 from slm.show.tree.gains import contest_blocks
 from slm.show.tree.paths import explain_row
@@ -27,7 +27,7 @@ MAX_IN_FULL, MAX_CONTESTS, MAX_LEAVES, MAX_CONDITIONS = 6, 12, 30, 6
 
 @explain.register
 def _explain_model(
-    model: TreeModel, row: Any = None, *, node: int | None = None, decimals: int = 3
+    model: TreeModel, row: Any = None, *, node: int | str | None = None, decimals: int = 3
 ) -> Working:
     check_is_fitted(model)
     check_number("decimals", decimals, 0, 12, whole=True)
@@ -38,9 +38,15 @@ def _explain_model(
     result = model.pruning_result_
     tree = model.tree_ if result is None else result.original
     if node is not None:
-        check_number("node", node, 1, tree.n_nodes, whole=True)
-        chosen = np.array([node - 1])
-        return Working(*_contests(model, tree, chosen, decimals), *_leaves(model, tree, chosen))
+        number = str(node).removeprefix("t")
+        if not (number.isdecimal() and 1 <= int(number) <= tree.n_nodes):
+            raise ValueError(f"There is no node {node!r}. They run from t1 to t{tree.n_nodes}.")
+        chosen = np.array([int(number) - 1])
+        return Working(
+            *_contests(model, tree, chosen, decimals),
+            *_leaves(model, tree, chosen),
+            rounding_note(decimals),
+        )
 
     nodes = np.arange(tree.n_nodes)
     size = f"{plural(tree.n_leaves, 'leaf', 'leaves')} and depth {tree.depth}"
@@ -50,15 +56,24 @@ def _explain_model(
             f"{method} on {plural(len(model.table_), 'row')}. ",
             f"{words.key(tree)} At each node, ",
             Math("D"),
-            " is the rows that reach it. Values are computed in full and shown to ",
-            f"{plural(decimals, 'place')}, so redoing a line can change its last digit.",
+            f" is the rows that reach it. {rounding_note(decimals)}",
         ),
+        *_kinds(tree),
         *_contests(model, tree, nodes, decimals),
         Heading("The leaves"),
         *_leaves(model, tree, nodes),
         Paragraph(f"The grown tree has {size}."),
         *([] if result is None else [Heading("Pruning"), explain(result, decimals=decimals)]),
     )
+
+
+def _kinds(tree: Tree) -> Iterator[Block]:
+    """Which columns were read as quantities, since a table may use 1, 2, 3 as mere names."""
+    if names := [c.name for c in tree.require_schema().columns if not c.discrete]:
+        yield Paragraph(
+            f"Read as quantities, to be cut in two: {listing(names)}. If one holds mere codes, "
+            "list all the discrete columns in categorical=."
+        )
 
 
 def _contests(model: TreeModel, tree: Tree, nodes: Ints, places: int) -> Iterator[Block]:

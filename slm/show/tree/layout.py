@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from slm.show.inline import attribute, escape
 
 # In pixels.
-_FONT, _SMALL, _LINE, _PAD, _GAP, _STEM, _INDENT = 14, 12, 16, 7, 10, 22, 18
+_FONT, _SMALL, _LINE, _PAD, _GAP, _STEM, _INDENT = 14, 12, 16, 8, 10, 22, 18
 #: The widest top-down drawing that a phone, and a page, can show at a legible size.
 PHONE, PAGE = 380, 860
 
@@ -123,7 +123,7 @@ def _outline(root: Box) -> tuple[str, float, float]:
     parts, width = [], 0.0
     for box, depth in boxes:
         left, top = 2 + depth * _INDENT, tops[box]
-        start = left + (text_width(box.edge, _SMALL) + 4 if box.edge else 0)
+        start = left + (text_width(box.edge, _SMALL) + 6 if box.edge else 0)
         first, *notes = box.details
         inside = max(
             [_head_width(box) + text_width(f" {first}", _SMALL)]
@@ -154,7 +154,7 @@ def _head(box: Box) -> str:
 
 
 def _head_width(box: Box) -> float:
-    return text_width(box.name, _SMALL) + text_width(f" {box.title}", _FONT) * 1.04
+    return text_width(box.name, _SMALL) + text_width(f" {box.title}", _FONT) * 1.08
 
 
 def _frame(box: Box, x: float, y: float, width: float, height: float) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from slm.show.inline import Math
-from slm.show.notation import decimal, listing, quantity, short
+from slm.show.notation import decimal, listing, quantity, rounding_note, short
 from slm.show.tree import words
 from slm.show.tree.gains import MAX_TERMS
 from slm.show.tree.pruning import decisions, method_blocks
@@ -21,7 +21,9 @@ def _loss_blocks(method: LossPruning, result: PruningResult, places: int) -> Ite
     cost = entropy_cost(tree)
 
     def term(node: int) -> str:
-        h = decimal(entropy(counts=tree.counts[node]), places) if cost[node] else "0"
+        # A factor of n rows magnifies the rounding, so the entropy gets as many more digits.
+        digits = places + len(f"{tree.weight[node]:.0f}")
+        h = decimal(entropy(counts=tree.counts[node]), digits) if cost[node] else "0"
         return rf"{short(tree.weight[node])} \cdot {h}"
 
     def sides(node: int) -> Block:
@@ -54,3 +56,4 @@ def _loss_blocks(method: LossPruning, result: PruningResult, places: int) -> Ite
         yield Paragraph(f"Never tried, for having a child that is not a leaf: {names}.")
     before, after = (decimal(method.loss(t), places) for t in (tree, result.tree))
     yield Paragraph("The loss ", Math(r"C_\alpha(T)"), f" was {before} and is now {after}.")
+    yield Paragraph(rounding_note(places))

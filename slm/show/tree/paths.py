@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
 from slm._types import Floats
 from slm.show.dispatch import explain
@@ -24,7 +24,8 @@ def explain_row(tree: Tree, row: Any = None, *, decimals: int = 3) -> Working:
     if row is None:
         return Working(_explain_rules(tree.rules()), words.key(tree))
     schema = tree.require_schema()
-    values = schema.encode(schema.one_row(row), "the tree")
+    row = schema.one_row(row)
+    values, typed = schema.encode(row, "the tree"), schema.align(row).iloc[0].tolist()
     visits = [
         (int(node), float(share), bool(ends))
         for flow, stays in tree.descend(values)
@@ -33,7 +34,7 @@ def explain_row(tree: Tree, row: Any = None, *, decimals: int = 3) -> Working:
     reached = {node for node, _, _ in visits}
     steps = [
         (f"With weight {exact(share, decimals)}: " if share < 1 else "")
-        + _step(tree, node, values[0], [c for c in tree.children(node) if c in reached], decimals)
+        + _step(tree, node, typed, [c for c in tree.children(node) if c in reached], decimals)
         for node, share, _ in visits[:MAX_STEPS]
     ]
     blocks: list[Block] = [Bullets(steps)]
@@ -43,7 +44,7 @@ def explain_row(tree: Tree, row: Any = None, *, decimals: int = 3) -> Working:
     return Working(*blocks, _answer(tree, tree.answer(values)[0], mixed, decimals))
 
 
-def _step(tree: Tree, node: int, values: Floats, onward: list[int], places: int) -> str:
+def _step(tree: Tree, node: int, typed: list[Any], onward: list[int], places: int) -> str:
     name, rows = words.name(tree, node), words.counts(tree, node)
     if tree.classes is None:
         rows = f"{rows} of mean {words.prediction(tree, node)}"
@@ -53,15 +54,16 @@ def _step(tree: Tree, node: int, values: Floats, onward: list[int], places: int)
         if tree.weight[node] == 0:
             return f"{name} is a leaf that no training row reached, so it answers as its parent."
         return f"{name} is a leaf with {rows}."
-    cell, opening = values[tree.feature[node]], f"{name} tests {words.feature(tree, node)}."
-    if np.isnan(cell):
+    cell, opening = typed[tree.feature[node]], f"{name} tests {words.feature(tree, node)}."
+    if pd.isna(cell):
         shares = (
             f"{exact(tree.weight[c] / tree.weight[node], places)} to {words.name(tree, c)}"
             for c in onward
         )
         return f"{opening} The row has no value, so it is shared out: {listing(shares)}."
     if not onward:
-        return f"{opening} No training row here had this row's value, so it stops, with {rows}."
+        unseen = f"{words.feature(tree, node)} = {cell}"
+        return f"{opening} No training row here had {unseen}, so the row stops, with {rows}."
     condition = tree.condition(onward[0])
     met = words.condition(condition)
     if condition.relation in ("<=", ">"):

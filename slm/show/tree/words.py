@@ -68,4 +68,5 @@ def key(tree: Tree) -> str:
     if len(tree.classes) > MAX_CLASSES:
         return f"Counts are {classes(tree)}."
     subject = "class" if tree.schema is None else tree.target_name
-    return f"Counts are rows with {subject} = {classes(tree)}."
+    pieces = " A fraction is part of a row, shared out or weighted." * bool((tree.counts % 1).any())
+    return f"Counts are rows with {subject} = {classes(tree)}.{pieces}"
