@@ -82,7 +82,7 @@ def _unzip(pairs: Any) -> tuple[Any, Any]:
 
 def _pairs(
     computed: Any, hand: Any, name: tuple[Inline, ...]
-) -> Iterator[tuple[Inline, list[Any], list[Any]]]:
+) -> Iterator[tuple[tuple[Inline, ...], list[Any], list[Any]]]:
     """The lines of the table: a name, and two equally long lists of plain values."""
 
     def within(key: Any) -> tuple[Inline, ...]:
