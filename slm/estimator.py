@@ -66,6 +66,22 @@ class Model(BaseEstimator):
         """Refuse cells that this model has no rule for. By default there are none."""
 
 
+class NumericModel(Model):
+    """A model that measures distances or angles, and so needs a number in every cell."""
+
+    def _read_numbers(self, X: Data, y: Data) -> Table:
+        """Encode and keep the training rows, with every column as a quantity."""
+        return self._read(X, y, categorical=())
+
+    def _check_values(self, values: Floats, schema: Schema) -> None:
+        if np.isnan(values).any():
+            row, column = np.argwhere(np.isnan(values))[0]
+            raise ValueError(
+                f"Column {schema.columns[column].name!r} is missing (NaN) at position {row}, but "
+                f"{type(self).__name__} needs every value. Fill it in or drop the row."
+            )
+
+
 class ProbabilisticClassifier(ClassifierMixin, Model):
     """A classifier that gives each class a probability and predicts the largest."""
 
