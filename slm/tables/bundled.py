@@ -51,6 +51,8 @@ def load(name: str, lang: str = "en", subset: str | None = None) -> tuple[pd.Dat
         frame = pd.read_csv(file, keep_default_na=False, na_values=[""])
     if "id" in frame:
         frame = frame.set_index("id").rename_axis(None)
+    for column, values in catalogue.get("order", {}).get(name, {}).items():
+        terms[column] = {"values": dict.fromkeys(values)}
     columns = [_declare(frame[c], terms.get(c, {}), lang) for c in entry.get("columns", frame)]
     frame = pd.concat(columns, axis=1)
     if subset is not None:
