@@ -9,16 +9,33 @@ from slm.show.dispatch import draw, explain
 from slm.show.sliding import slider
 from slm.show.working import Working
 from slm.tables.bundled import load
-from slm.tree.estimators import C45, ID3
+from slm.tree.cart import CARTClassifier, CARTRegressor
 from slm.tree.gain import gain_ratio, information_gain
+from slm.tree.id3 import C45, ID3
 from slm.tree.impurity import entropy, gini
+from slm.tree.j48 import J48
+from slm.tree.pruning.ccp import CCP
+from slm.tree.pruning.ebp import EBP
 from slm.tree.pruning.loss import LossPruning
+from slm.tree.pruning.mep import MEP
+from slm.tree.pruning.pep import PEP
+from slm.tree.pruning.pre import PrePruning
+from slm.tree.pruning.rep import REP
 from slm.tree.structure import Tree
 
 __all__ = [
     "C45",
+    "CCP",
+    "EBP",
     "ID3",
+    "J48",
+    "MEP",
+    "PEP",
+    "REP",
+    "CARTClassifier",
+    "CARTRegressor",
     "LossPruning",
+    "PrePruning",
     "Tree",
     "Working",
     "check",

@@ -49,6 +49,19 @@ def quantity(x: SupportsFloat) -> str:
     return f"{float(x) + 0.0:.12g}".replace("-", MINUS)
 
 
+def cut_point(x: SupportsFloat) -> str:
+    """A cut as typed or, if it runs to many places, its first figures and an ellipsis.
+
+    >>> cut_point(0.3815), cut_point(0.500203952193), cut_point(202501.123456)
+    ('0.3815', '0.500203…', '202501.123…')
+    """
+    text = quantity(x)
+    whole, _, places = text.partition(".")
+    figures = len(whole.lstrip(f"{MINUS}0"))
+    kept = max(6 - figures, 3) if figures else len(places) - len(places.lstrip("0")) + 6
+    return text if "e" in text or len(places) < kept + 3 else f"{whole}.{places[:kept]}…"
+
+
 def percent(x: SupportsFloat, places: int = 1) -> str:
     """A share as a percentage."""
     return f"{decimal(100 * float(x), places)}%"

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -29,6 +30,8 @@ class Table:
         The labels in the order that settles ties. None in regression.
     weights : array of shape (rows,)
         How much each row counts.
+    n_declared_classes : int
+        The number of classes, with any that ``y`` declares but no row has.
     """
 
     schema: Schema
@@ -37,25 +40,49 @@ class Table:
     classes: Labels | None
     weights: Floats
     target_name: str
+    n_declared_classes: int = 0
 
     @classmethod
     def encode(
         cls, schema: Schema, X: Data, y: Data, weights: Data = None, *, regression: bool = False
     ) -> Self:
         """Encode training rows."""
-        values = schema.encode(X)
-        cells = as_column(y, "y")
-        if len(cells) != len(values):
-            raise ValueError(f"X has {len(values)} rows but y has {len(cells)}.")
-        if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series | pd.DataFrame):
-            _warn_if_shuffled(X.index, y.index)
+        values, cells = _pair(schema, X, y)
         target: Labels
         if regression:
             target, classes = Column("y").encode(cells), None
         else:
             target, classes = encode_labels(cells)
         name = "y" if cells.name is None else str(cells.name)
-        return cls(schema, values, target, classes, _weights(weights, len(values)), name)
+        n_declared = 0 if regression else len(categories_of(cells))
+        return cls(
+            schema, values, target, classes, _weights(weights, len(values)), name, n_declared
+        )
+
+    @classmethod
+    def encode_like(cls, schema: Schema, classes: Labels | None, X: Data, y: Data) -> Self:
+        """Encode further rows. A class that training never saw becomes -1, which none predicts."""
+        values, cells = _pair(schema, X, y)
+        target: Labels = Column("y", None if classes is None else tuple(classes)).encode(cells)
+        if classes is not None:
+            target = target.astype(np.intp)
+            if (target < 0).all():
+                raise ValueError(f"None of these labels is among the classes {classes.tolist()}.")
+        n_classes = 0 if classes is None else len(classes)
+        return cls(schema, values, target, classes, np.ones(len(values)), "y", n_classes)
+
+    def has_totals(self, counts: Floats) -> bool:
+        """Whether these rows have the given weight in each class or, in regression, in all."""
+        if self.classes is None:
+            return bool(np.isclose(self.weights.sum(), counts.sum()))
+        totals = np.bincount(self.target + 1, self.weights, len(counts) + 1)
+        return bool(np.allclose(totals, [0, *counts]))
+
+    @cached_property
+    def sorted_values(self) -> dict[int, Floats]:
+        """The distinct values of each continuous column, by its position."""
+        continuous = np.flatnonzero(~self.schema.discrete).tolist()
+        return {j: np.unique(self.values[self.weights > 0, j]) for j in continuous}
 
     def __len__(self) -> int:
         return len(self.values)
@@ -67,12 +94,21 @@ class Table:
         )
 
 
+def _pair(schema: Schema, X: Data, y: Data) -> tuple[Floats, pd.Series]:
+    values, cells = schema.encode(X), as_column(y, "y")
+    if len(cells) != len(values):
+        raise ValueError(f"X has {len(values)} rows but y has {len(cells)}.")
+    if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series | pd.DataFrame):
+        _warn_if_shuffled(X.index, y.index)
+    return values, cells
+
+
 def _warn_if_shuffled(rows: pd.Index, labels: pd.Index) -> None:
     if not rows.equals(labels) and set(rows) == set(labels):
         warnings.warn(
             "X and y have the same index in different orders, and are paired by position. "
             "To pair them by index, pass y.loc[X.index].",
-            stacklevel=5,
+            stacklevel=6,
         )
 
 

@@ -1,6 +1,7 @@
-"""The one grower: it splits all the nodes of a level at once (algorithms 5.2 and 5.3)."""
+"""The one grower: it splits all the nodes of a level at once."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -72,6 +73,7 @@ def grow(table: Table, rule: SplitRule) -> Tree:
         stop=stop,
         number=np.arange(len(parent)) + 1,
         target_name=table.target_name,
+        regrow=partial(grow, rule=rule),
     )
 
 

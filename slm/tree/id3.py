@@ -1,79 +1,17 @@
-"""The tree algorithms as scikit-learn estimators."""
+"""ID3 and C4.5: trees that choose by entropy, with a branch for each value."""
 
-from typing import ClassVar, Self
+from dataclasses import replace
+from typing import Any
 
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
-
-from slm._types import Data, Floats
-from slm.estimator import Model, ProbabilisticClassifier, check_choice, check_number
+from slm.estimator import check_choice, check_number
 from slm.tables.schema import Categorical
-from slm.tree.grower import grow
-from slm.tree.pruning.base import Pruning, PruningResult
-from slm.tree.rules import Rule
+from slm.tree.model import TextbookTree, TreeClassifier
+from slm.tree.pruning.base import Pruning
 from slm.tree.splits import SplitRule
-from slm.tree.structure import Tree
 
 
-class TreeModel(Model):
-    """A model that grows a tree by its split rule and then, if asked, prunes it.
-
-    Attributes
-    ----------
-    tree_ : Tree
-        The tree that predicts.
-    pruning_result_ : PruningResult or None
-        How it was pruned, with the tree as first grown.
-    """
-
-    categorical: Categorical
-    pruning: Pruning | None
-    _discrete_integers: ClassVar[bool] = False
-
-    def _rule(self) -> SplitRule:
-        raise NotImplementedError
-
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """Grow the tree on the rows ``X`` with targets ``y``, and prune it."""
-        rule = self._rule()
-        if not (self.pruning is None or isinstance(self.pruning, Pruning)):
-            raise ValueError(
-                f"pruning must be None or a method such as slm.LossPruning(alpha=1), "
-                f"not {self.pruning!r}."
-            )
-        table = self._read(
-            X, y, sample_weight, self.categorical, discrete_integers=self._discrete_integers
-        )
-        self.rule_ = rule
-        self.tree_: Tree = grow(table, rule)
-        self.pruning_result_: PruningResult | None = None
-        if self.pruning is not None:
-            self.pruning_result_ = self.pruning.prune(self.tree_)
-            self.tree_ = self.pruning_result_.tree
-        return self
-
-    def rules(self) -> list[Rule]:
-        """The fitted tree as if-then rules, one for each leaf."""
-        check_is_fitted(self)
-        return self.tree_.rules()
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-
-class TreeClassifier(ProbabilisticClassifier, TreeModel):
-    """A tree whose leaves hold class proportions."""
-
-    def _proba(self, values: Floats) -> Floats:
-        return self.tree_.answer(values)
-
-
-class _Multiway(TreeClassifier):
-    """What ID3 and C4.5 share: entropy, and a branch for each value."""
-
-    _by_ratio: ClassVar[bool]
+class _Multiway(TreeClassifier, TextbookTree):
+    """What ID3 and C4.5 share."""
 
     def __init__(
         self,
@@ -82,23 +20,25 @@ class _Multiway(TreeClassifier):
         empty_branches: bool = False,
         categorical: Categorical = "auto",
         pruning: Pruning | None = None,
+        *,
+        min_samples_leaf: float = 1,
+        validation_fraction: float | None = None,
+        random_state: Any = 0,
     ) -> None:
         self.threshold = threshold
         self.max_depth = max_depth
         self.empty_branches = empty_branches
         self.categorical = categorical
         self.pruning = pruning
+        self.min_samples_leaf = min_samples_leaf
+        self.validation_fraction = validation_fraction
+        self.random_state = random_state
 
-    def _rule(self) -> SplitRule:
+    def _rule(self, **limits: Any) -> SplitRule:
         check_number("threshold", self.threshold)
         check_choice("empty_branches", self.empty_branches, [False, True])
-        if self.max_depth is not None:
-            check_number("max_depth", self.max_depth, whole=True)
         return SplitRule(
-            by_ratio=self._by_ratio,
-            threshold=float(self.threshold),
-            max_depth=self.max_depth,
-            empty_branches=self.empty_branches,
+            threshold=float(self.threshold), empty_branches=self.empty_branches, **limits
         )
 
 
@@ -120,6 +60,13 @@ class ID3(_Multiway):
         Every discrete column, by name or position. With "auto" only floats are continuous.
     pruning : pruning method, optional
         Applied to the grown tree.
+    min_samples_leaf : int or float
+        The fewest rows, or the least share of all rows, that a non-empty branch may hold. Only
+        rows that have the tested value count, and ``sample_weight`` does not.
+    validation_fraction : float, optional
+        The share of the rows to hold out, if the pruning method needs validation rows.
+    random_state : int, optional
+        Seeds the choice of those rows. Nothing else is random.
 
     Examples
     --------
@@ -132,7 +79,6 @@ class ID3(_Multiway):
     ['yes']
     """
 
-    _by_ratio = False
     _discrete_integers = True
 
 
@@ -140,7 +86,12 @@ class C45(_Multiway):
     """A tree that tests the feature of largest gain ratio (algorithm 5.3).
 
     The parameters are those of :class:`ID3`, with two differences: ``threshold`` applies to the
-    ratio, and with ``categorical="auto"`` integers are continuous.
+    ratio, and with ``categorical="auto"`` integers are continuous. There is one more.
+
+    Parameters
+    ----------
+    gain_filter : bool
+        Whether only the features of at least average gain may compete, as in Quinlan's program.
 
     Examples
     --------
@@ -149,4 +100,31 @@ class C45(_Multiway):
     (Condition(feature='house', relation='==', value='yes'),)
     """
 
-    _by_ratio = True
+    def __init__(
+        self,
+        threshold: float = 0.0,
+        max_depth: int | None = None,
+        empty_branches: bool = False,
+        categorical: Categorical = "auto",
+        pruning: Pruning | None = None,
+        *,
+        min_samples_leaf: float = 1,
+        validation_fraction: float | None = None,
+        random_state: Any = 0,
+        gain_filter: bool = False,
+    ) -> None:
+        super().__init__(
+            threshold,
+            max_depth,
+            empty_branches,
+            categorical,
+            pruning,
+            min_samples_leaf=min_samples_leaf,
+            validation_fraction=validation_fraction,
+            random_state=random_state,
+        )
+        self.gain_filter = gain_filter
+
+    def _rule(self, **limits: Any) -> SplitRule:
+        check_choice("gain_filter", self.gain_filter, [False, True])
+        return replace(super()._rule(**limits), by_ratio=True, gain_filter=self.gain_filter)

@@ -29,6 +29,16 @@ def total_gini(counts: Floats) -> Floats:
     return n - (counts * counts).sum(axis=0) / np.maximum(n, _TINY)
 
 
+def total_squared_error(sums: Floats) -> Floats:
+    """``Σ (y - mean)²`` less ``Σ y²``, from the weight and the sum of ``y`` along the first axis.
+
+    The part left out is the same before and after any split, so it cancels from every gain.
+    """
+    weight, total = sums
+    # A side that holds nothing may be left with rounding dust in both sums.
+    return np.asarray(-(total * total) / np.where(weight > 0, weight, np.inf))
+
+
 def entropy(y: Data = None, *, counts: Data = None) -> float:
     """The empirical entropy ``H(D) = -Σ p log2 p``, in bits.
 

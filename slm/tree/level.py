@@ -113,8 +113,10 @@ class Tally:
     ----------
     feature, node, starts, lengths : arrays of shape (groups,)
         Whose group it is, and where its bins lie.
-    value, n_rows : arrays of shape (bins,)
-        The value, and how many rows have it.
+    value, n_cells : arrays of shape (bins,)
+        The value, and how many cells have it.
+    piece : array of shape (cells,)
+        The pieces of rows in the bins, end to end.
     sums : array of shape (classes, bins)
         See :meth:`Level.sums`.
     """
@@ -125,7 +127,8 @@ class Tally:
     starts: Ints
     lengths: Ints
     value: Floats
-    n_rows: Ints
+    n_cells: Ints
+    piece: Ints
     sums: Floats
 
     def total(self, per_bin: np.ndarray) -> np.ndarray:
@@ -140,6 +143,12 @@ class Tally:
     def known(self) -> Floats:
         """The ``sums`` of each group: those of the node's rows whose value is known."""
         return self.total(self.sums)
+
+    @cached_property
+    def n_rows(self) -> Floats:
+        """The rows in each bin, a piece counting by its share but not by its sample weight."""
+        first_cell = np.cumsum(self.n_cells) - self.n_cells
+        return np.add.reduceat(self.level.flow.share[self.piece], first_cell)
 
     def weight_of(self, sums: Floats) -> Floats:
         """The weight of rows that some ``sums`` stand for."""
@@ -181,7 +190,7 @@ class SortedCells:
         opens_group = changes(node) | changes(self.feature)
         opens_bin = opens_group | changes(self.value)
         first_cell = np.flatnonzero(opens_bin)
-        n_rows = np.diff(first_cell, append=len(node))
+        n_cells = np.diff(first_cell, append=len(node))
         starts = np.flatnonzero(opens_group[first_cell])
         n_bins = len(first_cell)
         return Tally(
@@ -191,8 +200,9 @@ class SortedCells:
             starts=starts,
             lengths=np.diff(starts, append=n_bins),
             value=self.value[first_cell],
-            n_rows=n_rows,
-            sums=level.sums(self.piece, np.repeat(np.arange(n_bins), n_rows), n_bins),
+            n_cells=n_cells,
+            piece=self.piece,
+            sums=level.sums(self.piece, np.repeat(np.arange(n_bins), n_cells), n_bins),
         )
 
     def deal(self, first: Ints, copies: Ints, heir: Ints, branch: Ints) -> Self:

@@ -6,10 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from slm._types import ROUNDING, Bools, Floats, Ints
+from slm.ties import at_most
 from slm.tree.impurity import total_entropy, x_log_x
 from slm.tree.level import Level, SortedCells, Tally
 from slm.tree.runs import first_best, running_sums
 from slm.tree.structure import Stop
+
+#: For each group of a tally: the gain, the split information and the cut of its best split.
+Offer = tuple[Floats, Floats, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +21,8 @@ class Candidates:
     """The best split that each feature offers each node, as ``(features, nodes)`` arrays.
 
     ``gain`` is the fall in impurity per row of the node, or -inf where the feature offers no
-    split. ``split_information`` is ``H_A(D)``, and ``cut`` is as in :class:`~slm.Tree`.
+    split. In regression it is the share of the node's squared error that the split removes.
+    ``split_information`` is ``H_A(D)``, and ``cut`` is as in :class:`~slm.Tree`.
     """
 
     gain: Floats
@@ -47,6 +52,12 @@ class SplitRule:
         Rows times impurity, from the sums of :meth:`Level.sums`.
     by_ratio : bool
         Whether features compete by gain ratio (algorithm 5.3). Cuts always compete by gain.
+    multiway : bool
+        Whether a discrete feature has a branch for each value, or sets one against the rest.
+    gain_filter : bool
+        Whether only the features of at least average gain compete.
+    min_rows : int
+        The fewest rows in a non-empty branch. 1 sets no limit, even on pieces of rows.
     """
 
     impurity: Callable[[Floats], Floats] = total_entropy
@@ -55,6 +66,8 @@ class SplitRule:
     max_depth: int | None = None
     empty_branches: bool = False
     multiway: bool = True
+    gain_filter: bool = False
+    min_rows: int = 1
 
     def stop_early(self, level: Level, depth: int) -> Ints:
         """The reason, if any, why each node is a leaf whatever its features offer."""
@@ -74,54 +87,91 @@ class SplitRule:
         for cells in blocks:
             tally = cells.tally(level)
             where = tally.feature, tally.node
-            offer = self.offer_values if cells.discrete else self.offer_cut
+            discrete = self.offer_values if self.multiway else self.offer_one_value
+            offer = discrete if cells.discrete else self.offer_cut
             found.gain[where], found.split_information[where], found.cut[where] = offer(tally)
         return found
 
-    def offer_values(self, tally: Tally) -> tuple[Floats, Floats, Floats]:
-        """For each group, the gain, split information and cut of a branch for each value."""
-        gain = self.gain(tally, tally.total(self.impurity(tally.sums)))
+    def offer_values(self, tally: Tally) -> Offer:
+        """A branch for each value."""
+        fall = self.impurity(tally.known) - tally.total(self.impurity(tally.sums))
+        gain = _gain(fall, tally.level.weight[tally.node])
         branches = tally.total(x_log_x(tally.weight_of(tally.sums)))
         return (
-            np.where(tally.lengths > 1, gain, -np.inf),
+            np.where(self.admissible_values(tally), gain, -np.inf),
             split_information(tally, branches),
             np.full(len(gain), np.nan),
         )
 
-    def offer_cut(self, tally: Tally) -> tuple[Floats, Floats, Floats]:
-        """For each group, the gain, split information and position of the best cut."""
-        left = running_sums(tally.sums, tally.starts, tally.lengths)
-        gains = self.binary_gains(tally, left, self.admissible_cuts(tally, left))
+    def offer_one_value(self, tally: Tally) -> Offer:
+        """The best single value, set against the rest."""
+        gains = self.one_value_gains(tally)
         best = first_best(gains, tally.starts, tally.lengths, ROUNDING)
-        weight = tally.weight_of(left[:, best])
-        branches = x_log_x(weight) + x_log_x(tally.weight_of(tally.known) - weight)
+        return gains[best], _binary_information(tally, tally.sums[:, best]), tally.value[best]
+
+    def offer_cut(self, tally: Tally) -> Offer:
+        """The best cut between two neighbouring values."""
+        left, gains = self.cut_gains(tally)
+        best, gain = self.best_cut(tally, gains)
         upper = tally.value[np.minimum(best + 1, len(gains) - 1)]
-        return gains[best], split_information(tally, branches), midpoint(tally.value[best], upper)
+        return gain, _binary_information(tally, left[:, best]), midpoint(tally.value[best], upper)
+
+    def one_value_gains(self, tally: Tally) -> Floats:
+        """For each bin, the gain of setting its value against the rest; -inf if not allowed."""
+        admissible = tally.each_bin(tally.lengths > 1)
+        if self.min_rows > 1:
+            admissible &= self._both_sides_filled(tally, tally.n_rows)
+        return self._binary_gains(tally, tally.sums, admissible)
+
+    def cut_gains(self, tally: Tally) -> tuple[Floats, Floats]:
+        """For each bin, the sums left of the cut after it, and its gain; -inf if not allowed."""
+        left = running_sums(tally.sums, tally.starts, tally.lengths)
+        return left, self._binary_gains(tally, left, self.admissible_cuts(tally, left))
+
+    def best_cut(self, tally: Tally, gains: Floats) -> tuple[Ints, Floats]:
+        """For each group, the bin before its best cut, and the gain that it competes with."""
+        best = first_best(gains, tally.starts, tally.lengths, ROUNDING)
+        return best, gains[best]
+
+    def admissible_values(self, tally: Tally) -> Bools:
+        """Which groups may have a branch for each value."""
+        admissible = tally.lengths > 1
+        if self.min_rows > 1:
+            admissible &= at_most(self.min_rows, np.minimum.reduceat(tally.n_rows, tally.starts))
+        return admissible
 
     def admissible_cuts(self, tally: Tally, left: Floats) -> Bools:
-        """Which bins may be the last on the left: all but the last of each group."""
+        """Which bins may be the last on the left."""
+        if self.min_rows > 1:
+            n_left = running_sums(tally.n_rows[None], tally.starts, tally.lengths)[0]
+            return self._both_sides_filled(tally, n_left)
         admissible = np.ones(left.shape[1], dtype=bool)
         admissible[tally.starts + tally.lengths - 1] = False
         return admissible
 
-    def binary_gains(self, tally: Tally, left: Floats, admissible: Bools) -> Floats:
-        """For each bin, the gain of setting ``left`` against the rest of its group."""
+    def _both_sides_filled(self, tally: Tally, n_left: Floats) -> Bools:
+        n_right = tally.each_bin(tally.total(tally.n_rows)) - n_left
+        return at_most(self.min_rows, np.minimum(n_left, n_right))
+
+    def _binary_gains(self, tally: Tally, left: Floats, admissible: Bools) -> Floats:
         after = self.impurity(left) + self.impurity(tally.each_bin(tally.known) - left)
         fall = tally.each_bin(self.impurity(tally.known)) - after
-        gains = np.maximum(fall / tally.each_bin(tally.level.weight[tally.node]), 0)
+        gains = _gain(fall, tally.each_bin(tally.level.weight[tally.node]))
         return np.where(admissible, gains, -np.inf)
 
-    def gain(self, tally: Tally, after: Floats) -> Floats:
-        """For each group, the fall in impurity per row when the branches have ``after`` in all.
-
-        The fall is that among the rows whose value is known. Dividing it by the whole node's
-        weight discounts it by their share.
-        """
-        return np.maximum((self.impurity(tally.known) - after) / tally.level.weight[tally.node], 0)
+    def average_gain(self, candidates: Candidates, counted: Bools | bool = True) -> Floats:
+        """For each node, the mean gain of the ``counted`` features on offer; inf if none is."""
+        counted = candidates.offered & counted
+        total, n = candidates.gain.sum(axis=0, where=counted), counted.sum(axis=0)
+        return np.where(n > 0, total / np.maximum(n, 1), np.inf)
 
     def scores(self, candidates: Candidates) -> Floats:
-        """What the features compete by."""
-        return candidates.ratio if self.by_ratio else candidates.gain
+        """What the features compete by; -inf for one that may not compete."""
+        scores = candidates.ratio if self.by_ratio else candidates.gain
+        if not self.gain_filter:
+            return scores
+        eligible = candidates.gain >= self.average_gain(candidates) - ROUNDING
+        return np.where(eligible, scores, -np.inf)
 
     def winners(self, candidates: Candidates) -> Bools:
         """Mark the best feature of each node, and all that tie with it."""
@@ -137,6 +187,22 @@ class SplitRule:
             Stop.NO,
         )
         return self.winners(candidates).argmax(axis=0), stop
+
+
+def _gain(fall: Floats, node_weight: Floats) -> Floats:
+    """The fall in impurity per row.
+
+    The fall is that among the rows whose value is known. Dividing it by the whole node's weight
+    discounts it by their share.
+    """
+    return np.maximum(fall / node_weight, 0)
+
+
+def _binary_information(tally: Tally, left: Floats) -> Floats:
+    weight = tally.weight_of(left)
+    return split_information(
+        tally, x_log_x(weight) + x_log_x(tally.weight_of(tally.known) - weight)
+    )
 
 
 def split_information(tally: Tally, branches: Floats) -> Floats:

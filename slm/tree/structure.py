@@ -1,7 +1,7 @@
 """The one tree type."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -13,6 +13,7 @@ import numpy as np
 
 from slm._types import Bools, Data, Floats, Ints, Labels
 from slm.tables.schema import Schema
+from slm.tables.table import Table
 from slm.ties import first_heaviest
 from slm.tree.routing import Flow, binary_branch
 from slm.tree.rules import Condition, Rule
@@ -34,6 +35,26 @@ class Stop(IntEnum):
     FRAGMENTS = 6
     PRUNED = 7
     GIVEN = 8
+    TOO_FEW = 9
+    NO_GAIN = 10
+    COLLAPSED = 11
+
+
+def errors_of(counts: Floats, label: Ints | None = None) -> Floats:
+    """The weight outside the class ``label``, by default the largest, along the last axis."""
+    label = counts.argmax(axis=-1) if label is None else label
+    # Added up, since the total less the majority would lose a small remainder to rounding.
+    others = np.arange(counts.shape[-1]) != np.expand_dims(label, -1)
+    return np.asarray((counts * others).sum(axis=-1))
+
+
+def proportions(counts: Floats, parent: Ints) -> Floats:
+    """The class proportions of each node. An empty one takes its parent's."""
+    weight = counts.sum(axis=1)
+    value = counts / np.where(weight > 0, weight, 1)[:, None]
+    for node in np.flatnonzero(weight == 0):
+        value[node] = value[parent[node]]
+    return value
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +87,8 @@ class Tree:
         The :class:`Stop` reason of each node.
     number : array of int
         The ``n`` in the node's name ``tn``. It outlives pruning, so names stay the same.
+    regrow : callable or None
+        Grows a tree on other rows as this one was grown, for cross-validation.
 
     Examples
     --------
@@ -87,6 +110,7 @@ class Tree:
     stop: Ints
     number: Ints
     target_name: str = "y"
+    regrow: Callable[[Table], "Tree"] | None = None
 
     @classmethod
     def from_counts(cls, counts: Any, classes: Data = None) -> Self:
@@ -110,9 +134,6 @@ class Tree:
             table[parent[node]] += table[node]
         if not table[0].any():
             raise ValueError("The tree holds no rows: every count is 0.")
-        value = table.copy()
-        for node, row in enumerate(table):
-            value[node] = row / row.sum() if row.any() else value[parent[node]]
         nodes = np.arange(len(parent))
         return cls(
             schema=None,
@@ -123,7 +144,7 @@ class Tree:
             feature=np.full(len(nodes), NONE),
             cut=np.full(len(nodes), np.nan),
             counts=table,
-            value=value,
+            value=proportions(table, np.array(parent)),
             squared_error=np.zeros(len(nodes)),
             stop=np.where(np.isin(nodes, list(leaves)), Stop.GIVEN, Stop.NO),
             number=nodes + 1,
@@ -183,7 +204,7 @@ class Tree:
     @cached_property
     def errors(self) -> Floats:
         """The training errors that each node would make as a leaf."""
-        return self.weight - self.counts[np.arange(self.n_nodes), self.label]
+        return errors_of(self.counts, self.label)
 
     def children(self, node: int) -> range:
         """The children of a node, left to right."""

@@ -28,8 +28,11 @@ def entropy(weights):
     return -sum(w / sum(weights) * log2(w / sum(weights)) for w in weights)
 
 
-def grow(X, y, weights=None, by_ratio=False, max_depth=None, threshold=0):
-    """The leaves, left to right, as (conditions, class weights), by recursion over rows."""
+def grow(X, y, weights=None, by_ratio=False, max_depth=None, threshold=0, cart=None, min_rows=1):
+    """The leaves, left to right, as (conditions, class weights), by recursion over rows.
+
+    With cart="gini" or "variance" the splits are binary and scored by that impurity.
+    """
     columns = {name: X[name].tolist() for name in X}
     weights = np.ones(len(y)) if weights is None else weights
 
@@ -42,9 +45,23 @@ def grow(X, y, weights=None, by_ratio=False, max_depth=None, threshold=0):
     def size(rows):
         return sum(tally(rows).values())
 
+    def impurity(rows):
+        shares = {label: weight / size(rows) for label, weight in tally(rows).items()}
+        if cart == "variance":
+            mean = sum(label * p for label, p in shares.items())
+            return sum(p * (label - mean) ** 2 for label, p in shares.items())
+        return 1 - sum(p * p for p in shares.values()) if cart else entropy(shares.values())
+
     def splits(name, known):
         cells = columns[name]
         values = sorted({cells[i] for i in known})
+        if cart and len(values) > 1 and isinstance(values[0], str):
+            for v in values:
+                yield {
+                    (name, "==", v): {i: s for i, s in known.items() if cells[i] == v},
+                    (name, "!=", v): {i: s for i, s in known.items() if cells[i] != v},
+                }
+            return
         if len(values) > 1 and isinstance(values[0], str):
             yield {
                 (name, "==", v): {i: s for i, s in known.items() if cells[i] == v} for v in values
@@ -67,8 +84,10 @@ def grow(X, y, weights=None, by_ratio=False, max_depth=None, threshold=0):
             known = {i: s for i, s in rows.items() if not pd.isna(cells[i])}
             options = []
             for parts in splits(name, known):
-                after = sum(size(p) * entropy(tally(p).values()) for p in parts.values())
-                fall = size(known) * entropy(tally(known).values()) - after
+                if min_rows > 1 and min(sum(p.values()) for p in parts.values()) < min_rows - 1e-9:
+                    continue
+                after = sum(size(p) * impurity(p) for p in parts.values())
+                fall = size(known) * impurity(known) - after
                 options.append((fall / size(rows), parts))
             if options:
                 score, parts = first_best(options)

@@ -173,6 +173,24 @@ def test_pruning_can_be_searched():
     assert search.fit(X, y).best_params_ == {"pruning__alpha": 0}
 
 
-@parametrize_with_checks([slm.ID3(), slm.C45(pruning=slm.LossPruning(alpha=0.5))])
+def weights_are_not_copies(estimator):
+    """Rows are held out whole, so a weight is not the same as a repeat."""
+    by_rows = getattr(estimator, "pruning", None) and estimator.pruning.needs
+    return {"check_sample_weight_equivalence_on_dense_data": "rows are held out"} if by_rows else {}
+
+
+@parametrize_with_checks(
+    [
+        slm.ID3(),
+        slm.C45(pruning=slm.LossPruning(alpha=0.5)),
+        slm.C45(gain_filter=True, pruning=slm.EBP()),
+        slm.CARTClassifier(),
+        slm.CARTClassifier(pruning=slm.REP(), validation_fraction=0.25),
+        slm.CARTRegressor(),
+        slm.CARTRegressor(pruning=slm.CCP("cv", cv=3)),
+        slm.J48(),
+    ],
+    expected_failed_checks=weights_are_not_copies,
+)
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)

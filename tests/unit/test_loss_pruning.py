@@ -5,11 +5,6 @@ import slm
 from tests.unit import plain
 
 
-@pytest.fixture
-def loan_tree():
-    return slm.ID3().fit(*slm.load("loan")).tree_
-
-
 @pytest.mark.parametrize(
     ("alpha", "exact", "leaves", "loss"),
     [

@@ -9,7 +9,7 @@ from slm.show.charts import Chart
 from slm.show.notation import plural
 from slm.show.palette import GREY, colour
 from slm.show.tree.drawing import MAX_NODES
-from slm.tree.estimators import TreeModel
+from slm.tree.model import TreeModel
 
 
 def partition(model: TreeModel, *, size: float = 6, **settings: Any) -> Chart:

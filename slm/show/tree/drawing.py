@@ -1,6 +1,7 @@
 """What a drawing of a tree says at each node."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,9 @@ from slm.show.notation import plural
 from slm.show.palette import GREY, colour
 from slm.show.tree import words
 from slm.show.tree.layout import Box, tree_html
-from slm.show.working import Block
-from slm.tree.estimators import TreeModel
-from slm.tree.pruning.base import PruningResult
+from slm.show.working import Block, Working
+from slm.tree.model import TreeModel
+from slm.tree.pruning.result import PruningResult
 from slm.tree.structure import Tree
 
 #: The most nodes that can be asked for. A larger picture is of no use, and slows a browser.
@@ -24,21 +25,25 @@ MAX_NODES = 1000
 
 
 class TreeDrawing(Block):
-    """A tree, with the branches under each ``pruned`` node faded."""
+    """A tree in which each ``pruned`` node is a leaf, and what is under it ``faded``."""
 
     def __init__(
         self,
         tree: Tree,
         pruned: Bools | None = None,
         *,
+        faded: Bools | None = None,
         notes: Mapping[int, str] | None = None,
         max_nodes: int = 80,
     ) -> None:
         check_number("max_nodes", max_nodes, 1, MAX_NODES, whole=True)
         pruned = np.zeros(tree.n_nodes, dtype=bool) if pruned is None else pruned
-        faded = tree.below(pruned)
-        # The nodes that remain come first. A parent precedes its children either way.
-        shown = np.sort(np.argsort(faded, kind="stable")[:max_nodes])
+        faded = tree.below(pruned) if faded is None else faded
+        # What remains comes first, with the paths to it. A parent precedes its children either way.
+        needed = ~faded
+        for level in reversed(tree.levels[1:]):
+            needed[tree.parent[level][needed[level]]] = True
+        shown = np.sort(np.argsort(~needed, kind="stable")[:max_nodes])
         boxes: dict[int, Box] = {}
         for node in shown:
             boxes[node] = box = _box(tree, node, tree.is_leaf[node] or (pruned & ~faded)[node])
@@ -112,7 +117,15 @@ def _draw_tree(tree: Tree, **options: Any) -> Block:
 
 @draw.register
 def _draw_result(result: PruningResult, **options: Any) -> Block:
-    return TreeDrawing(result.original, result.verdicts.pruned, **options)
+    tree, after, raising = result.original, result.tree, result.verdicts.raising
+    if raising is not None and raising.raised.any():
+        # A raised branch has moved and holds other rows, which one picture cannot show.
+        before = TreeDrawing(tree, faded=~np.isin(tree.number, after.number), **options)
+        return Working(before, "With the branches raised and recounted:", draw(after, **options))
+    # MEP may have changed a label.
+    value = tree.value.copy()
+    value[np.isin(tree.number, after.number)] = after.value
+    return TreeDrawing(replace(tree, value=value), result.verdicts.marks(tree), **options)
 
 
 @draw.register

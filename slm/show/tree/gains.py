@@ -6,7 +6,7 @@ import numpy as np
 
 from slm._types import Floats, Ints
 from slm.show.inline import Inline, Math, Strong
-from slm.show.notation import counts, decimal, listing, over, quantity, short
+from slm.show.notation import counts, cut_point, decimal, listing, over, short
 from slm.show.working import Block, Equation, Grid, Paragraph
 from slm.tree.impurity import entropy
 from slm.tree.replay import Contest
@@ -56,7 +56,7 @@ def _branch_names(contest: Contest, feature: int, branches: Ints) -> list[str]:
     categories = contest.level.table.schema.columns[feature].categories
     if categories is not None:
         return [str(categories[branch]) for branch in branches]
-    cut = quantity(contest.candidates.cut[feature, 0])
+    cut = cut_point(contest.candidates.cut[feature, 0])
     return [f"≤ {cut}", f"> {cut}"]
 
 
@@ -125,7 +125,7 @@ def _comparison(contest: Contest, features: list[int], places: int) -> Grid:
     rows = []
     for j in features:
         column = contest.level.table.schema.columns[j]
-        title = column.name if column.discrete else f"{column.name} ≤ {quantity(found.cut[j, 0])}"
+        title = column.name if column.discrete else f"{column.name} ≤ {cut_point(found.cut[j, 0])}"
         if by_ratio:
             rows.append([title, found.gain[j, 0], found.split_information[j, 0], found.ratio[j, 0]])
         else:

@@ -16,7 +16,7 @@ from slm.show.tree.gains import contest_blocks
 from slm.show.tree.paths import explain_row
 from slm.show.working import Block, Bullets, Heading, Paragraph, Working
 from slm.ties import heaviest
-from slm.tree.estimators import TreeModel
+from slm.tree.model import TreeModel
 from slm.tree.replay import Contest, contests
 from slm.tree.structure import Stop, Tree
 
@@ -126,6 +126,9 @@ def _leaves(model: TreeModel, tree: Tree, nodes: Ints) -> Iterator[Block]:
         Stop.NO_SPLIT: "No feature is left that can part its rows",
         Stop.THRESHOLD: "No feature reaches the threshold",
         Stop.DEPTH: f"It is at the depth limit, {model.rule_.max_depth}",
+        Stop.TOO_FEW: "It has too few rows to fill two branches",
+        Stop.NO_GAIN: "No eligible feature gains anything",
+        Stop.COLLAPSED: "The subtree grown here removed no training error and was collapsed",
         Stop.FRAGMENTS: "It holds only pieces of rows, one row's worth at most",
     }
     if len(leaves):

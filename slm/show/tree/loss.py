@@ -11,8 +11,9 @@ from slm.show.tree.gains import MAX_TERMS
 from slm.show.tree.pruning import decisions, method_blocks
 from slm.show.working import Block, Equation, Paragraph
 from slm.tree.impurity import entropy
-from slm.tree.pruning.base import PruningResult
-from slm.tree.pruning.loss import LossPruning, entropy_cost
+from slm.tree.pruning.costs import entropy_cost
+from slm.tree.pruning.loss import LossPruning
+from slm.tree.pruning.result import PruningResult
 
 
 @method_blocks.register
@@ -26,16 +27,16 @@ def _loss_blocks(method: LossPruning, result: PruningResult, places: int) -> Ite
         h = decimal(entropy(counts=tree.counts[node]), digits) if cost[node] else "0"
         return rf"{short(tree.weight[node])} \cdot {h}"
 
-    def sides(node: int) -> Block:
-        leaves = result.leaves_when_visited(node)
+    def sides(visit: int) -> Block:
+        node, (leaves, _) = verdicts.node[visit], result.subtree_at(visit)
         fit = " + ".join(map(term, leaves))
         if len(leaves) > MAX_TERMS:
             fit = decimal(cost[leaves].sum(), places)
         return Equation(
             rf"\text{{as a leaf}} = {term(node)} + {alpha} = "
-            + decimal(verdicts.as_leaf[node], places),
+            + decimal(verdicts.as_leaf[visit], places),
             rf"\text{{as a subtree}} = {fit} + {len(leaves)} \cdot {alpha} = "
-            + decimal(verdicts.as_subtree[node], places),
+            + decimal(verdicts.as_subtree[visit], places),
         )
 
     yield Paragraph(
@@ -50,7 +51,7 @@ def _loss_blocks(method: LossPruning, result: PruningResult, places: int) -> Ite
         "and is pruned unless the loss would rise.",
     )
     yield from decisions(result, places, sides)
-    skipped = np.setdiff1d(np.flatnonzero(~tree.is_leaf), verdicts.visited)
+    skipped = np.setdiff1d(np.flatnonzero(~tree.is_leaf), verdicts.node)
     if len(skipped):
         names = listing(words.name(tree, node) for node in skipped)
         yield Paragraph(f"Never tried, for having a child that is not a leaf: {names}.")

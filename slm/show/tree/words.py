@@ -18,7 +18,7 @@ def name(tree: Tree, node: int) -> str:
 def outcome(condition: Condition) -> str:
     """A condition without its feature, such as "≤ 0.3815"."""
     continuous = condition.relation in ("<=", ">")
-    value = notation.quantity(condition.value) if continuous else condition.value
+    value = notation.cut_point(condition.value) if continuous else condition.value
     return f"{_RELATIONS[condition.relation]} {value}"
 
 

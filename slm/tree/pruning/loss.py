@@ -1,19 +1,13 @@
 """Pruning by penalised loss: Li Hang's algorithm 5.4."""
 
-import numpy as np
-from scipy.special import entr
-
 from slm._types import Floats
 from slm.estimator import check_choice, check_number
-from slm.tree.pruning.base import Pruning, Verdicts, bottom_up
+from slm.tables.table import Table
+from slm.tree.pruning.base import Pruning
+from slm.tree.pruning.costs import entropy_cost
+from slm.tree.pruning.result import PruningResult
+from slm.tree.pruning.walks import bottom_up
 from slm.tree.structure import Tree
-
-
-def entropy_cost(tree: Tree) -> Floats:
-    """``N_t H_t`` of each node, in bits."""
-    if tree.classes is None:
-        raise ValueError("Entropy needs classes, but this is a regression tree.")
-    return np.asarray(tree.weight * entr(tree.value).sum(axis=1) / np.log(2))
 
 
 class LossPruning(Pruning):
@@ -44,12 +38,14 @@ class LossPruning(Pruning):
 
     def loss(self, tree: Tree) -> float:
         """``C_α(T)``, the penalised loss of a tree."""
+        self._check_tree(tree)
         return float(self._leaf_losses(tree)[tree.is_leaf].sum())
 
     def _leaf_losses(self, tree: Tree) -> Floats:
         check_number("alpha", self.alpha)
         return entropy_cost(tree) + float(self.alpha)
 
-    def _judge(self, tree: Tree) -> Verdicts:
+    def _prune(self, tree: Tree, rows: Table | None) -> PruningResult:
         check_choice("exact", self.exact, [False, True])
-        return bottom_up(tree, self._leaf_losses(tree), only_above_leaves=not self.exact)
+        verdicts = bottom_up(tree, self._leaf_losses(tree), only_above_leaves=not self.exact)
+        return self._result(tree, verdicts)

@@ -1,0 +1,71 @@
+"""CART: binary trees for classes (algorithm 5.6) and for numbers (algorithm 5.5)."""
+
+from typing import Any
+
+from sklearn.base import RegressorMixin
+
+from slm._types import Data, Floats
+from slm.tables.schema import Categorical
+from slm.tree.impurity import total_gini, total_squared_error
+from slm.tree.model import TextbookTree, TreeClassifier
+from slm.tree.pruning.base import Pruning
+from slm.tree.splits import SplitRule
+
+
+class _CART(TextbookTree):
+    """The parameters that the two kinds of CART share."""
+
+    def __init__(
+        self,
+        max_depth: int | None = None,
+        categorical: Categorical = "auto",
+        pruning: Pruning | None = None,
+        *,
+        min_samples_leaf: float = 1,
+        validation_fraction: float | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.max_depth = max_depth
+        self.categorical = categorical
+        self.pruning = pruning
+        self.min_samples_leaf = min_samples_leaf
+        self.validation_fraction = validation_fraction
+        self.random_state = random_state
+
+
+class CARTClassifier(TreeClassifier, _CART):
+    """A binary tree that makes the split of least Gini index (algorithm 5.6).
+
+    A discrete feature sets one value against the rest, and a value never seen goes with the
+    rest. The parameters are as in :class:`ID3`, except that integers are continuous.
+
+    Examples
+    --------
+    >>> import slm
+    >>> CARTClassifier().fit(*slm.load("loan")).rules()[1].conditions[0]
+    Condition(feature='house', relation='!=', value='yes')
+    """
+
+    def _rule(self, **limits: Any) -> SplitRule:
+        return SplitRule(total_gini, multiway=False, **limits)
+
+
+class CARTRegressor(RegressorMixin, _CART):
+    """A binary tree that makes the split of least squared error (algorithm 5.5).
+
+    A leaf predicts the mean of its rows. The parameters are those of :class:`CARTClassifier`.
+
+    Examples
+    --------
+    >>> model = CARTRegressor(max_depth=1).fit([[1], [2], [3], [4]], [1.0, 2.0, 8.0, 9.0])
+    >>> model.predict([[0], [2.6]]).tolist()
+    [1.5, 8.5]
+    """
+
+    def _rule(self, **limits: Any) -> SplitRule:
+        return SplitRule(total_squared_error, multiway=False, **limits)
+
+    def predict(self, X: Data) -> Floats:
+        """The mean of each row's leaf."""
+        values = self._encode(X)
+        return self.tree_.answer(values)[:, 0]

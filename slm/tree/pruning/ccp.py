@@ -1,0 +1,114 @@
+"""Cost-complexity pruning."""
+
+from typing import Any, Literal
+
+import numpy as np
+from sklearn.model_selection import KFold
+
+from slm._types import Floats
+from slm.estimator import check_choice, check_number
+from slm.tables.table import Table
+from slm.ties import at_most
+from slm.tree.pruning.base import Needs, Pruning
+from slm.tree.pruning.costs import CLASSIFICATION_COSTS, REGRESSION_COSTS
+from slm.tree.pruning.held_out import NodeErrors, select
+from slm.tree.pruning.path import PruningPath
+from slm.tree.pruning.result import PruningResult, Selection
+from slm.tree.pruning.walks import bottom_up
+from slm.tree.structure import Tree
+
+
+class CCP(Pruning):
+    """Cost-complexity pruning (Breiman, Friedman, Olshen and Stone 1984; algorithm 5.7).
+
+    It gives the smallest subtree that minimises ``C(T) + α |T|``.
+
+    Parameters
+    ----------
+    alpha : float, "validation", "cv" or "1se"
+        The price of a leaf, per training row as in scikit-learn; or how to choose it from the
+        path. "validation" and "cv" take the least error on validation rows or in
+        cross-validation. "1se" takes the smallest tree within one standard error of the latter.
+    cost : {"error", "gini", "entropy", "squared_error"}, optional
+        What ``C`` measures. By default the error rate, or in regression the squared error.
+    cv : int
+        The number of folds. A table with fewer rows has a fold for each row.
+    random_state : int, optional
+        Seeds the dealing of rows into folds.
+
+    Examples
+    --------
+    >>> import slm
+    >>> tree = slm.CARTClassifier().fit(*slm.load("loan")).tree_
+    >>> path = CCP(cost="gini").path(tree)
+    >>> path.alphas.round(2).tolist(), path.n_leaves.tolist()
+    ([0.0, 0.24], [3, 1])
+    """
+
+    _prunes_regression = True
+
+    def __init__(
+        self,
+        alpha: float | Literal["validation", "cv", "1se"] = 0.0,
+        cost: str | None = None,
+        cv: int = 10,
+        random_state: Any = 0,
+    ) -> None:
+        self.alpha = alpha
+        self.cost = cost
+        self.cv = cv
+        self.random_state = random_state
+
+    @property
+    def needs(self) -> Needs:
+        """The rows that are to choose α, if it is not given."""
+        if not isinstance(self.alpha, str):
+            return None
+        check_choice("alpha, if not a number,", self.alpha, ["validation", "cv", "1se"])
+        return "validation" if self.alpha == "validation" else "training"
+
+    def path(self, tree: Tree) -> PruningPath:
+        """The whole nested sequence, with its ``alphas``, ``trees``, ``n_leaves`` and ``costs``."""
+        self._check_tree(tree)
+        costs = REGRESSION_COSTS if tree.classes is None else CLASSIFICATION_COSTS
+        check_choice("cost, for this tree,", self.cost, [None, *costs])
+        name = self.cost or next(iter(costs))
+        return PruningPath(tree, name, costs[name](tree) / tree.weight[0])
+
+    def _prune(self, tree: Tree, rows: Table | None) -> PruningResult:
+        path = self.path(tree)
+        selection = None if rows is None else self._select(path, rows)
+        alpha = self.alpha if selection is None else selection.value
+        check_number("alpha", alpha)
+        return self._result(tree, bottom_up(tree, path.node_costs + float(alpha)), rows, selection)
+
+    def _select(self, path: PruningPath, rows: Table) -> Selection:
+        if self.alpha == "validation":
+            return select(path.alphas, path.n_leaves, _losses(path, rows), rows)
+        check_number("cv", self.cv, 2, whole=True)
+        rows = rows.take(np.flatnonzero(rows.weights))
+        if len(rows) < 2:
+            raise ValueError("Cross-validation needs two rows or more, but there is 1 sample.")
+        regrow = path.original.regrow
+        assert regrow is not None
+        typical, losses = typical_alphas(path.alphas), np.zeros((2, len(path.alphas)))
+        folds = KFold(min(self.cv, len(rows)), shuffle=True, random_state=self.random_state)
+        for kept, held_out in folds.split(rows.values):
+            fold = self.path(regrow(rows.take(kept)))
+            best = np.searchsorted(fold.alphas, typical, side="right") - 1
+            # On small tables a typical α can equal one of the fold's, and equality prunes.
+            following = np.minimum(best + 1, len(fold.alphas) - 1)
+            best = np.where(at_most(fold.alphas[following], typical), following, best)
+            losses += _losses(fold, rows.take(held_out))[:, best]
+        return select(path.alphas, path.n_leaves, losses, rows, one_se=self.alpha == "1se")
+
+
+def typical_alphas(alphas: Floats) -> Floats:
+    """The α that stands for each tree in cross-validation: ``√(α_k α_{k+1})``, then infinity."""
+    return np.append(np.sqrt(alphas[:-1] * alphas[1:]), np.inf)
+
+
+def _losses(path: PruningPath, rows: Table) -> Floats:
+    """For each tree of the path, the sum over ``rows`` of the loss and of its square."""
+    counted = (NodeErrors.count(path.original, rows, power) for power in (1, 2))
+    return np.array([path.totals(errors.as_leaf, errors.stranded) for errors in counted])

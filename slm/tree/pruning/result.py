@@ -1,0 +1,138 @@
+"""What a pruning method gives back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from slm._types import Bools, Floats, Ints
+from slm.tables.table import Table
+from slm.tree.structure import Tree
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The two sides of a method's inequality at node ``t<node>``, and the verdict.
+
+    ``n_leaves`` counts the leaves of the subtree as it stood when the node was visited. With
+    subtree raising, ``as_branch`` is the cost of putting the largest child in the node's place,
+    and ``raised`` says whether that was done.
+    """
+
+    node: int
+    as_leaf: float
+    as_subtree: float
+    n_leaves: int
+    pruned: bool
+    as_branch: float | None = None
+    raised: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Raising:
+    """The third choice at each visit: the largest child ``branch``, its cost, and the verdict.
+
+    ``counts`` are the visited node's at the time, since raising sends it more rows.
+    """
+
+    branch: Ints
+    as_branch: Floats
+    raised: Bools
+    counts: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """The decisions as arrays with an entry for each visit, in order.
+
+    ``node`` is a position in the original tree. Only raising visits a node twice.
+    """
+
+    node: Ints
+    as_leaf: Floats
+    as_subtree: Floats
+    n_leaves: Ints
+    pruned: Bools
+    raising: Raising | None = None
+
+    def marks(self, tree: Tree) -> Bools:
+        """Which nodes of the original tree were made leaves."""
+        marked = np.zeros(tree.n_nodes, dtype=bool)
+        marked[self.node[self.pruned]] = True
+        return marked
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """How a parameter was chosen: for each of its ``values``, a size and a held-out error.
+
+    ``errors`` are per row: a rate, or a mean squared error. ``best`` is the position of the
+    smallest tree of least error, and ``chosen`` that of the value that was used. They differ
+    only under the one-standard-error rule.
+    """
+
+    values: Floats
+    n_leaves: Ints
+    errors: Floats
+    standard_errors: Floats
+    best: int
+    chosen: int
+
+    @property
+    def value(self) -> float:
+        """The value that was used."""
+        return float(self.values[self.chosen])
+
+
+@dataclass(frozen=True, eq=False)
+class PruningResult:
+    """The pruned ``tree``, with the ``original`` and the ``decisions`` that led from it.
+
+    ``validation`` holds the validation rows if the method used any, and ``selection`` tells how
+    it chose its parameter if it was asked to.
+    """
+
+    method: BaseEstimator
+    original: Tree
+    tree: Tree
+    verdicts: Verdicts
+    validation: Table | None = None
+    selection: Selection | None = None
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        """One record for each visit to a node, in order."""
+        v = self.verdicts
+        return [
+            Decision(
+                int(self.original.number[node]),
+                float(v.as_leaf[i]),
+                float(v.as_subtree[i]),
+                int(v.n_leaves[i]),
+                bool(v.pruned[i]),
+                None if v.raising is None else float(v.raising.as_branch[i]),
+                v.raising is not None and bool(v.raising.raised[i]),
+            )
+            for i, node in enumerate(v.node)
+        ]
+
+    def subtree_at(self, visit: int) -> tuple[list[int], list[int]]:
+        """The leaves and the inner nodes of the subtree judged at a visit, as it then stood.
+
+        It does not follow raising, so it holds only up to the first visit that raised a branch.
+        """
+        ends = self.original.is_leaf.copy()
+        ends[self.verdicts.node[:visit]] = self.verdicts.pruned[:visit]
+        leaves, inner, stack = [], [], [int(self.verdicts.node[visit])]
+        while stack:
+            if ends[node := stack.pop()]:
+                leaves.append(node)
+            else:
+                inner.append(node)
+                stack.extend(reversed(self.original.children(node)))
+        return leaves, inner
+
+    def __repr__(self) -> str:
+        sizes = f"{self.original.n_leaves} → {self.tree.n_leaves} leaves"
+        return f"PruningResult({self.method}: {sizes})"
