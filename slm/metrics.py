@@ -1,0 +1,164 @@
+"""The confusion matrix, and the measures of a classifier that are read from it (chapter 1)."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from slm._types import Data
+from slm.tables.columns import categories_of
+from slm.tables.table import as_column
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """How a classifier's answers fell, with one class taken as positive.
+
+    A measure whose denominator is 0 is undefined, and is NaN.
+
+    Attributes
+    ----------
+    tp, fp, fn, tn : int
+        True positives, false positives, false negatives and true negatives.
+    positive : label
+        The positive class.
+    negatives : tuple of labels
+        The other labels that occur, which all count as one negative class.
+    """
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    positive: Any
+    negatives: tuple[Any, ...]
+
+    @property
+    def precision(self) -> float:
+        """TP / (TP + FP): the share of the rows called positive that are positive."""
+        return self._share("precision")
+
+    @property
+    def recall(self) -> float:
+        """TP / (TP + FN): the share of the positive rows that are called positive."""
+        return self._share("recall")
+
+    @property
+    def f1(self) -> float:
+        """2TP / (2TP + FP + FN): the harmonic mean of precision and recall, where that exists."""
+        return self._share("f1")
+
+    @property
+    def accuracy(self) -> float:
+        """(TP + TN) / N: the share of all rows that are rightly called positive or negative."""
+        return self._share("accuracy")
+
+    def _share(self, measure: str) -> float:
+        part, whole = (sum(getattr(self, count) for count in side) for side in MEASURES[measure])
+        return part / whole if whole else math.nan
+
+
+#: The counts that add up to each measure's numerator and denominator. The working reads them too.
+MEASURES = {
+    "precision": (("tp",), ("tp", "fp")),
+    "recall": (("tp",), ("tp", "fn")),
+    "f1": (("tp", "tp"), ("tp", "tp", "fp", "fn")),
+    "accuracy": (("tp", "tn"), ("tp", "fp", "fn", "tn")),
+}
+
+
+def confusion(y_true: Data, y_pred: Data, positive: Any = None) -> Confusion:
+    """Count a classifier's right and wrong answers about one class.
+
+    Parameters
+    ----------
+    y_true, y_pred : sequences of labels
+        The true and the predicted label of each row, paired by position.
+    positive : label, optional
+        The class to be found. It may be left out if the labels are 0 and 1, -1 and 1, or
+        booleans, and is then 1 or True. Every other class is negative, so with three or more,
+        taking one negative class for another is no mistake, even for ``accuracy``.
+
+    Returns
+    -------
+    Confusion
+        The counts ``tp``, ``fp``, ``fn`` and ``tn``, and from them ``precision``, ``recall``,
+        ``f1`` and ``accuracy``. A measure that comes to 0/0 is NaN. ``slm.draw`` shows the
+        matrix, and ``slm.explain`` the working.
+
+    Examples
+    --------
+    >>> result = confusion(["yes", "yes", "no", "no"], ["yes", "yes", "yes", "no"], "yes")
+    >>> result.tp, result.fp, result.fn, result.tn
+    (2, 1, 0, 1)
+    >>> result.recall, result.f1
+    (1.0, 0.8)
+    >>> confusion([1, 1, 0, 0], [0, 0, 0, 0]).precision
+    nan
+    """
+    true, predicted = _labels(y_true, "y_true"), _labels(y_pred, "y_pred")
+    if len(true) != len(predicted):
+        raise ValueError(f"y_true has {len(true)} rows but y_pred has {len(predicted)}.")
+    if isinstance(y_true, pd.Series | pd.DataFrame) and isinstance(
+        y_pred, pd.Series | pd.DataFrame
+    ):
+        _warn_if_reordered(true.index, predicted.index)
+    declared, answers = categories_of(true), categories_of(predicted)
+    if isinstance(declared[0], str) != isinstance(answers[0], str):
+        raise TypeError(
+            f"y_true holds labels like {declared[0]!r}, but y_pred like {answers[0]!r}. "
+            "Make them all text or all numbers."
+        )
+    labels = list(dict.fromkeys(declared + answers))
+    positive = _positive(positive, labels)
+    present = {*true.unique(), *predicted.unique()}
+    negatives = tuple(label for label in labels if label != positive and label in present)
+
+    # As objects, True equals 1 whatever the column's dtype, as it does in Python.
+    actual, called = (cells.to_numpy(dtype=object) == positive for cells in (true, predicted))
+    tn, fp, fn, tp = np.bincount(2 * actual + called, minlength=4).tolist()
+    return Confusion(tp, fp, fn, tn, positive, negatives)
+
+
+def _labels(y: Data, name: str) -> pd.Series:
+    cells = as_column(y, name)
+    if pd.api.types.is_float_dtype(cells):
+        scores = cells[~np.isfinite(cells) | (cells != np.floor(cells))]
+        if len(scores):
+            raise ValueError(
+                f"{name} holds {scores.iloc[0]}, which is a score and not a label. Compare scores "
+                "with a threshold first or, if these are classes, make them a category."
+            )
+    return cells
+
+
+def _warn_if_reordered(true: pd.Index, predicted: pd.Index) -> None:
+    if not true.equals(predicted) and set(true) == set(predicted):
+        warnings.warn(
+            "y_true and y_pred have the same index in different orders, and are paired by "
+            "position. To pair them by index, pass y_pred.loc[y_true.index].",
+            stacklevel=3,
+        )
+
+
+def _positive(positive: Any, labels: list[Any]) -> Any:
+    """The positive class, as the data spell it."""
+    shown = ", ".join(map(repr, labels[:8])) + (", ..." if len(labels) > 8 else "")
+    if positive is None:
+        if not (set(labels) <= {0, 1} or set(labels) <= {-1, 1}):
+            raise ValueError(f"Say which class is positive, with positive= one of {shown}.")
+        positive = True if isinstance(labels[0], bool) else 1
+    if isinstance(positive, np.generic):
+        positive = positive.item()
+    if not pd.api.types.is_scalar(positive) or pd.isna(positive):
+        raise ValueError(f"positive must be one label, such as {labels[0]!r}, not {positive!r}.")
+    if positive in labels:
+        return labels[labels.index(positive)]
+    # A small sample may hold negative rows alone. With two labels seen, a third is a slip.
+    if len(labels) == 1 and isinstance(positive, str if isinstance(labels[0], str) else Real):
+        return positive
+    raise ValueError(f"positive={positive!r} is not among the labels, which are {shown}.")
