@@ -115,7 +115,14 @@ def confusion(y_true: Data, y_pred: Data, positive: Any = None) -> Confusion:
         )
     labels = list(dict.fromkeys(declared + answers))
     positive = _positive(positive, labels)
-    present = {*true.unique(), *predicted.unique()}
+    seen, given = set(true.unique()), set(predicted.unique())
+    present = seen | given
+    # With just two labels, having none in common means only that every answer is wrong.
+    if len(present) > 2 and seen.isdisjoint(given):
+        warnings.warn(
+            "y_true and y_pred have no label in common. Check that they spell the classes alike.",
+            stacklevel=2,
+        )
     negatives = tuple(label for label in labels if label != positive and label in present)
 
     # As objects, True equals 1 whatever the column's dtype, as it does in Python.

@@ -117,7 +117,7 @@ def _explain_confusion(result: Confusion, row: Any = None, *, decimals: int = 3)
     opening = f"{plural(n_rows, 'row')}, with {_name(result.positive)} as the positive class."
     if len(result.negatives) > 1:
         opening += (
-            f" The classes {listing(map(_name, result.negatives))} all count as negative, so "
+            f" The classes {listing(map(_name, result.negatives))} count as negative, so "
             "taking one of them for another is no mistake here."
         )
     steps = (block for measure in MEASURES for block in _measure(result, measure, decimals))
@@ -148,6 +148,9 @@ def _measure(result: Confusion, measure: str, places: int) -> Iterator[Block]:
         yield Paragraph(Strong(name), f" is undefined, since {why_undefined}.")
         yield Equation(" = ".join(steps))
         return
+    if measure == "f1" and not result.tp:
+        # Precision and recall are then 0 or undefined, and have no harmonic mean.
+        meaning = "defined by the counts alone here, since there is no true positive"
     shown = decimal(value, places)
     sign = "=" if Fraction(shown) == Fraction(part, whole) else r"\approx"
     yield Paragraph(Strong(name), f" is {meaning}.")

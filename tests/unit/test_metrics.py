@@ -87,6 +87,16 @@ def test_a_declared_class_may_be_absent():
     assert result.negatives == ("b", "a")
 
 
+def test_classes_spelt_in_two_ways_are_warned_of():
+    with pytest.warns(UserWarning, match="no label in common"):
+        slm.confusion(["Yes", "No"], ["yes", "no"], positive="Yes")
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_class_always_taken_for_the_other_is_not_warned_of():
+    assert counts(slm.confusion([1, 1], [0, 0])) == (0, 0, 2, 0)
+
+
 def test_rows_in_another_order_are_warned_of():
     true = pd.Series([1, 0])
     with pytest.warns(UserWarning, match="paired by position"):

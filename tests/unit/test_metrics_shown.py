@@ -50,7 +50,7 @@ def test_an_undefined_measure_is_shown_as_undefined():
 def test_merged_classes_are_named_and_a_long_list_is_cut():
     text = words(slm.explain(slm.confusion(range(100), range(100), positive=3)))
     assert "truly not 3" in text
-    assert "92 more all count as negative" in text
+    assert "92 more count as negative" in text
 
 
 @pytest.mark.parametrize("label", ["<b>", "a_b", "50%", "$5", "a|b", "{x}", r"\(x\)", "好瓜"])
@@ -67,3 +67,8 @@ def test_options():
         slm.explain(MELONS, decimals=-1)
     with pytest.raises(TypeError, match="no answer for a row"):
         slm.explain(MELONS, ["good"])
+
+
+def test_f1_is_called_a_harmonic_mean_only_where_there_is_one():
+    assert "harmonic" in str(slm.explain(slm.confusion([1, 0], [1, 1])))
+    assert "harmonic" not in str(slm.explain(slm.confusion([1, 0], [0, 0])))
