@@ -1,0 +1,390 @@
+"""The perceptron, in its primal and dual forms (Li Hang's algorithms 2.1 and 2.2).
+
+From a zero start the learning rate only scales ``w``, ``b`` and ``alpha``. So the rows to update
+on are found with steps of 1, and ``eta`` is applied afterwards, where it can decide nothing.
+"""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from slm._types import Bools, Data, Floats, Ints, Labels
+from slm.estimator import NumericModel, check_choice, check_number
+from slm.tables.schema import Schema
+
+#: The most rows that the dual form takes. Their Gram matrix fills 200 MB.
+MAX_DUAL_ROWS = 5_000
+#: The largest size of a cell or of ``eta``, so that no score overflows; and the least ``eta``.
+MAX_MAGNITUDE, MIN_ETA = 1e50, 1e-50
+#: The default cap on updates, unless the table has more rows than this.
+DEFAULT_UPDATES = 10_000
+
+# The score of x adds up a product x_j · x for every update so far. It counts as zero if it is
+# within this share of the sum of ‖x_j‖ ‖x‖. That sum is the same in both forms, whereas their
+# rounding errors are not. It also grows with every update, so ROUNDING would be too generous.
+_NOISE = 1e-14
+_FIRST_BLOCK = 128
+
+
+def gram(values: Floats) -> Floats:
+    """The Gram matrix: the inner product of every two rows."""
+    return values @ values.T
+
+
+def _lengths(values: Floats) -> Floats:
+    return np.sqrt(np.einsum("ij,ij->i", values, values))
+
+
+class _Form:
+    """What a form of the algorithm keeps between updates."""
+
+    def __init__(self, values: Floats, signs: Floats) -> None:
+        self.signs = signs
+        self._lengths = _lengths(values)
+        self._noise = 0.0
+
+    def margins(self, rows: slice) -> Floats:
+        """``y (w · x + b)`` for some rows."""
+        raise NotImplementedError
+
+    def mistakes(self, rows: slice) -> Bools:
+        """Which of some rows have a margin that is negative, or zero but for rounding."""
+        return self.margins(rows) <= self._noise * self._lengths[rows]
+
+    def update(self, row: int) -> None:
+        """Take one step on a row."""
+        self._noise += _NOISE * self._lengths[row]
+
+
+class _Primal(_Form):
+    """Algorithm 2.1. With each row held as ``y (x, 1)``, a step adds that row to ``(w, b)``."""
+
+    def __init__(self, values: Floats, signs: Floats) -> None:
+        super().__init__(values, signs)
+        self._signed = np.ones((len(values), values.shape[1] + 1))
+        self._signed[:, :-1] = values
+        self._signed *= signs[:, None]
+        self._weights = np.zeros(values.shape[1] + 1)
+
+    def margins(self, rows: slice) -> Floats:
+        return self._signed[rows].dot(self._weights)
+
+    def update(self, row: int) -> None:
+        super().update(row)
+        self._weights += self._signed[row]
+
+
+class _Dual(_Form):
+    """Algorithm 2.2. A step adds 1 to one ``alpha_j``, so one term to each ``Σ α_j y_j G_ji``."""
+
+    def __init__(self, values: Floats, signs: Floats) -> None:
+        if len(values) > MAX_DUAL_ROWS:
+            raise ValueError(
+                f"The dual form keeps a Gram matrix of rows × rows numbers, and takes at most "
+                f"{MAX_DUAL_ROWS:,} rows, not {len(values):,}. dual=False makes the same updates."
+            )
+        super().__init__(values, signs)
+        self._gram = gram(values)
+        self._sums = np.zeros(len(values))
+        self._b = 0.0
+
+    def margins(self, rows: slice) -> Floats:
+        return self.signs[rows] * (self._sums[rows] + self._b)
+
+    def update(self, row: int) -> None:
+        super().update(row)
+        self._sums += self.signs[row] * self._gram[row]
+        self._b += self.signs[row]
+
+
+def _next_mistake(form: _Form, start: int) -> int | None:
+    """The first misclassified row from ``start`` on, going round to the top; None if none is.
+
+    Nothing changes between updates, so rows can be tested a block at a time. The blocks double,
+    which wastes little when mistakes are close together and takes few calls when they are rare.
+    """
+    n_rows = len(form.signs)
+    untested, size = n_rows, _FIRST_BLOCK
+    while untested > 0:
+        start %= n_rows
+        wrong = form.mistakes(slice(start, start + size))
+        first = int(wrong.argmax())
+        if wrong[first]:
+            return start + first
+        start, untested, size = start + len(wrong), untested - len(wrong), 2 * size
+    return None
+
+
+def _learn(form: _Form, order: Ints, max_updates: int) -> tuple[Ints, bool]:
+    """The row of each update, and whether every row is right at the end."""
+    rows: list[int] = []
+    for named in order[:max_updates]:
+        _require_mistake(form, named, len(rows) + 1)
+        form.update(named)
+        rows.append(named)
+    row = _next_mistake(form, rows[-1] + 1 if rows else 0)
+    while row is not None and len(rows) < max_updates:
+        form.update(row)
+        rows.append(row)
+        row = _next_mistake(form, row + 1)
+    return np.array(rows, dtype=np.intp), row is None
+
+
+def _require_mistake(form: _Form, row: int, update: int) -> None:
+    if not form.mistakes(slice(row, row + 1))[0]:
+        other = _next_mistake(form, row)
+        advice = "No row is: end the list before it." if other is None else f"Row {other + 1} is."
+        raise ValueError(
+            f"order asks for row {row + 1} at update {update}, but that row is not misclassified "
+            f"then. {advice}"
+        )
+
+
+def _positions(order: Data, n_rows: int) -> Ints:
+    """The rows of ``order``, counted from 0."""
+    if order is None:
+        return np.array([], dtype=np.intp)
+    numbers = np.asarray(order, dtype=object)
+    if numbers.ndim != 1:
+        raise ValueError(f"order must be None or a list of row numbers, not {order!r}.")
+    for number in numbers:
+        check_number("Rows are counted from 1, so an entry of order", number, 1, n_rows, whole=True)
+    return numbers.astype(np.intp) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A perceptron after some of its updates.
+
+    Attributes
+    ----------
+    w : array of shape (features,)
+        The weights.
+    b : float
+        The bias.
+    alpha : array of shape (rows,)
+        ``eta`` times the number of updates on each training row.
+    margins : array of shape (rows,)
+        ``y (w · x + b)`` for each training row; exactly 0 if it is 0 but for rounding.
+    """
+
+    w: Floats
+    b: float
+    alpha: Floats
+    margins: Floats
+
+    @property
+    def mistakes(self) -> Bools:
+        """Which training rows are misclassified, or lie on the hyperplane."""
+        return self.margins <= 0
+
+    @property
+    def loss(self) -> float:
+        """The perceptron loss: minus the sum of the margins of the mistakes."""
+        return float(np.abs(self.margins[self.mistakes]).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplane:
+    """``w · x + b = 0``, with the rounding error that a score may hold for each unit of ‖x‖."""
+
+    w: Floats
+    b: float
+    noise: float
+
+    def scores(self, values: Floats) -> Floats:
+        """``w · x + b`` for each row; exactly 0 if it is 0 but for rounding."""
+        scores = values @ self.w + self.b
+        return np.where(np.abs(scores) <= self.noise * _lengths(values), 0.0, scores)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The updates of one fit, from which any stage of it can be worked out again.
+
+    ``rows`` holds the position of each update's row. The first ``n_named`` came from ``order``.
+    """
+
+    values: Floats
+    signs: Floats
+    rows: Ints
+    n_named: int
+    eta: float
+    dual: bool
+
+    def alpha(self, update: int) -> Floats:
+        """``eta`` times the number of the first updates that fell on each row."""
+        return self.eta * np.bincount(self.rows[:update], minlength=len(self.signs)).astype(float)
+
+    def hyperplane(self, update: int) -> Hyperplane:
+        """``w = Σ α_i y_i x_i`` and ``b = Σ α_i y_i``, after some updates."""
+        used, counts = np.unique(self.rows[:update], return_counts=True)
+        values, steps = self.values[used], counts * self.signs[used]
+        w = steps @ values
+        w[np.abs(w) <= _NOISE * (counts @ np.abs(values))] = 0
+        noise = _NOISE * float(counts @ _lengths(values))
+        return Hyperplane(self.eta * w, self.eta * float(steps.sum()), self.eta * noise)
+
+    def state(self, update: int) -> State:
+        """The weights and margins after some updates."""
+        plane = self.hyperplane(update)
+        # Adding zero turns the -0.0 of a negative row on the hyperplane into 0.0.
+        margins = self.signs * plane.scores(self.values) + 0.0
+        return State(plane.w, plane.b, self.alpha(update), margins)
+
+
+class Perceptron(ClassifierMixin, NumericModel):
+    """A hyperplane between two classes, moved towards one misclassified row at a time.
+
+    It starts from zero, sweeps the rows in order again and again, and updates on each whose
+    margin ``y (w · x + b)`` is at most 0. Any two labels will do: the later in sorted order,
+    ``classes_[1]``, stands for +1. A score that is zero but for rounding counts as zero, so in
+    training it is a mistake, and in prediction it gives +1.
+
+    Parameters
+    ----------
+    eta : float
+        The learning rate, above 0. It scales the weights and changes no update.
+    dual : bool
+        Use algorithm 2.2 and a Gram matrix, on at most 5,000 rows. The updates are the same.
+    order : sequence of int, optional
+        The rows of the first updates, counted from 1 as in the book: ``[1, 3]`` is x₁, then x₃.
+        A row that is not misclassified at its turn is an error. When the list runs out, the
+        sweep carries on from the row after its last.
+    max_updates : int, optional
+        Stop here, with a ``ConvergenceWarning``, if some row is still misclassified. By default
+        it is 10,000 or the number of rows, whichever is more.
+
+    Attributes
+    ----------
+    coef_ : array of shape (1, features)
+        The weights ``w``, in scikit-learn's shape.
+    intercept_ : array of shape (1,)
+        The bias ``b``.
+    alpha_ : array of shape (rows,)
+        ``eta`` times the number of updates on each row, in either form.
+    updates_ : array of shape (n_updates_,)
+        The row of each update, counted from 1, so that it can be given as ``order``.
+    n_updates_ : int
+        How many updates were made.
+    n_sweeps_ : int
+        How many passes down the table those updates take.
+    converged_ : bool
+        Whether every margin is positive. False does not show that the classes are inseparable.
+
+    Examples
+    --------
+    >>> model = Perceptron().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+    >>> model.coef_, model.intercept_
+    (array([[1., 1.]]), array([-3.]))
+    >>> model.updates_
+    array([1, 3, 3, 3, 1, 3, 3])
+    """
+
+    def __init__(
+        self,
+        eta: float = 1.0,
+        dual: bool = False,
+        order: Sequence[int] | None = None,
+        max_updates: int | None = None,
+    ) -> None:
+        self.eta = eta
+        self.dual = dual
+        self.order = order
+        self.max_updates = max_updates
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Update until no row is misclassified, or until the cap."""
+        # A refusal may come after the new table is read, and must not leave it with an old run.
+        self.__dict__.pop("run_", None)
+        check_number("eta", self.eta, MIN_ETA, MAX_MAGNITUDE)
+        check_choice("dual", self.dual, [False, True])
+        if self.max_updates is not None:
+            check_number("max_updates", self.max_updates, 1, whole=True)
+        table = self._read_numbers(X, y)
+        self._check_classes()
+        signs = np.where(np.asarray(table.classes) == self.classes_[1], 1.0, -1.0)[table.target]
+        order = _positions(self.order, len(table))
+        form = (_Dual if self.dual else _Primal)(table.values, signs)
+        cap = self.max_updates or max(DEFAULT_UPDATES, len(table))
+        rows, self.converged_ = _learn(form, order, cap)
+
+        self.run_ = Run(table.values, signs, rows, len(order), float(self.eta), bool(self.dual))
+        self.updates_, self.n_updates_ = rows + 1, len(rows)
+        self.n_sweeps_ = 1 + int((np.diff(rows) <= 0).sum())
+        self._plane = self.run_.hyperplane(len(rows))
+        self.coef_, self.intercept_ = self._plane.w[None, :], np.array([self._plane.b])
+        self.alpha_ = self.run_.alpha(len(rows))
+        if not self.converged_:
+            warnings.warn(
+                f"The perceptron reached its cap, max_updates={cap}, with rows still "
+                "misclassified. Either no hyperplane parts the classes, or the gap is thin and "
+                "needs more updates. Standardising the columns may help.",
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        return self
+
+    def after(self, update: int | None = None) -> State:
+        """The state after some updates: ``w``, ``b``, ``alpha``, ``margins`` and ``loss``.
+
+        Parameters
+        ----------
+        update : int, optional
+            From 0, the start, to ``n_updates_``, which is the default.
+
+        Examples
+        --------
+        >>> state = Perceptron().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1]).after(1)
+        >>> state.w, state.b, state.margins, state.loss
+        (array([3., 3.]), 1.0, array([19., 22., -7.]), 7.0)
+        """
+        check_is_fitted(self)
+        update = self.n_updates_ if update is None else update
+        check_number("update", update, 0, self.n_updates_, whole=True)
+        return self.run_.state(update)
+
+    def decision_function(self, X: Data) -> Floats:
+        """The score ``w · x + b`` of each row."""
+        values = self._encode(X)
+        return self._plane.scores(values)
+
+    def predict(self, X: Data) -> Labels:
+        """``classes_[1]`` where the score is positive or zero, and ``classes_[0]`` elsewhere."""
+        positive = self.decision_function(X) >= 0
+        return self.classes_[positive.astype(np.intp)]
+
+    def _check_classes(self) -> None:
+        if len(self.classes_) == 1:
+            raise ValueError(
+                f"A perceptron needs two classes, but y has one class, {self.classes_.item()!r}."
+            )
+        if len(self.classes_) > 2:
+            raise ValueError(
+                f"Only binary classification is supported. A perceptron parts two classes, but y "
+                f"has {len(self.classes_)}. Keep two, or wrap it in OneVsRestClassifier."
+            )
+
+    def _check_values(self, values: Floats, schema: Schema) -> None:
+        super()._check_values(values, schema)
+        if max(values.max(), -values.min()) > MAX_MAGNITUDE:
+            name = schema.columns[int(np.abs(values).max(axis=0).argmax())].name
+            raise ValueError(
+                f"Column {name!r} holds a number beyond ±{MAX_MAGNITUDE:g}, so a score might "
+                "overflow. Scale it down."
+            )
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "run_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
