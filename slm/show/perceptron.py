@@ -1,0 +1,250 @@
+"""The working of algorithms 2.1 and 2.2, and the picture of any stage of them."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from slm._types import Floats
+from slm.estimator import check_number
+from slm.perceptron import Perceptron, Run, State, gram
+from slm.show.dispatch import draw, explain
+from slm.show.hyperplane import line_chart, row_name, score_chart
+from slm.show.inline import Inline, Math, Strong
+from slm.show.notation import listing, plural, quantity, rounding_note, short
+from slm.show.working import Block, Equation, Grid, Heading, Paragraph, Working
+
+#: Past these numbers the working is shortened: updates with their sums written out, lines of the
+#: table of updates, entries of a vector or terms of a sum, and rows in a picture.
+MAX_IN_FULL, MAX_LINES, MAX_TERMS, MAX_POINTS = 12, 30, 8, 500
+
+
+class _Figures:
+    """Writes numbers to some places, and remembers whether that lost anything."""
+
+    def __init__(self, places: int) -> None:
+        check_number("decimals", places, 0, 12, whole=True)
+        self.places = places
+        self._rounded = False
+
+    def __call__(self, x: float) -> str:
+        text = short(x, self.places)
+        if x and text == "0":
+            # Whether a margin is zero decides an update, so no other number may read as zero.
+            text = quantity(float(f"{x:.2g}"))
+        self._rounded |= not math.isclose(float(text.replace("−", "-")), x, rel_tol=1e-9)
+        return text
+
+    def factor(self, x: float) -> str:
+        return f"({self(x)})" if x < 0 else self(x)
+
+    def vector(self, values: Floats) -> str:
+        more = ["…"] if len(values) > MAX_TERMS else []
+        return f"({', '.join([*map(self, values[:MAX_TERMS]), *more])})"
+
+    def products(self, factors: Floats, b: float) -> str:
+        """In TeX, the product of each row of ``factors``, summed, and then ``b``."""
+        terms = [r" \cdot ".join(map(self.factor, term)) for term in factors[:MAX_TERMS]]
+        more = [r"\cdots"] if len(factors) > MAX_TERMS else []
+        return " + ".join([*(terms or ["0"]), *more, self.factor(b)])
+
+    def note(self) -> list[str]:
+        return [rounding_note(self.places)] if self._rounded else []
+
+
+@explain.register
+def _explain_perceptron(model: Perceptron, row: Any = None, *, decimals: int = 3) -> Working:
+    check_is_fitted(model)
+    figures = _Figures(decimals)
+    blocks = list(_fitting(model, figures) if row is None else _prediction(model, row, figures))
+    if model.n_features_in_ > MAX_TERMS:
+        blocks.append(Paragraph(f"Shortened: {MAX_TERMS} of {_features(model)} are written out."))
+    return Working(*blocks, *figures.note())
+
+
+def _features(model: Perceptron) -> str:
+    return plural(model.n_features_in_, "feature")
+
+
+def _fitting(model: Perceptron, figures: _Figures) -> Iterator[Block]:
+    run, last = model.run_, model.n_updates_
+    yield _opening(model)
+    if run.dual:
+        yield from _gram(run, figures)
+    states = [model.after(update) for update in range(min(last, MAX_LINES) + 1)]
+    for update in range(1, min(last, MAX_IN_FULL) + 1):
+        yield from _update(run, update, states[update - 1], states[update], figures)
+    if last > MAX_IN_FULL:
+        yield Paragraph(f"Shortened: the sums of {MAX_IN_FULL} of {last} updates are written out.")
+    yield Heading("The updates in a table")
+    final = model.after()
+    yield _table(run, {**dict(enumerate(states)), last: final}, figures)
+    if last > MAX_LINES + 1:
+        yield Paragraph(
+            f"Shortened: the first {MAX_LINES} updates and the last are listed. For any other, "
+            f"ask by its number, as in model.after({MAX_LINES + 1})."
+        )
+    yield from _result(model, final, figures)
+
+
+def _opening(model: Perceptron) -> Block:
+    run, (negative, positive) = model.run_, model.classes_.tolist()
+    labels = f"The class {positive} stands for +1, and {negative} for −1. "
+    choice = "The rows are swept in order, again and again."
+    if run.n_named >= model.n_updates_:
+        choice = "The rows are taken in the order given."
+    elif run.n_named:
+        choice = f"The order given covers {plural(run.n_named, 'update')}; then the rows are swept."
+    return Paragraph(
+        f"The {'dual' if run.dual else 'primal'} perceptron on {plural(len(run.signs), 'row')} "
+        f"and {_features(model)}, with ",
+        Math(rf"\eta = {quantity(run.eta)}"),
+        ", starting from zero. ",
+        "" if (negative, positive) == (-1, 1) else labels,
+        "The score of row ",
+        Math("i"),
+        " is ",
+        Math(r"\sum_{j} \alpha_{j} y_{j} G_{ji} + b" if run.dual else r"w \cdot x_i + b"),
+        ", and its margin is ",
+        Math("y_i"),
+        f" times that. It is a mistake if its margin is at most 0. {choice}",
+    )
+
+
+def _gram(run: Run, figures: _Figures) -> Iterator[Block]:
+    corner = gram(run.values[:MAX_TERMS])
+    names = [row_name(row) for row in range(len(corner))]
+    yield Paragraph("The Gram matrix, ", Math(r"G_{ji} = x_j \cdot x_i"), ":")
+    yield Grid(
+        ["G", *names],
+        [[name, *map(figures, line)] for name, line in zip(names, corner, strict=True)],
+    )
+    if len(run.signs) > MAX_TERMS:
+        yield Paragraph(f"Shortened: its first {MAX_TERMS} rows and columns are shown.")
+
+
+def _mistakes(state: State) -> str:
+    wrong = np.flatnonzero(state.mistakes)
+    if len(wrong) > MAX_TERMS:
+        return f"{len(wrong)} of {len(state.margins)} rows"
+    return listing(map(row_name, wrong.tolist())) or "none"
+
+
+def _update(run: Run, update: int, old: State, new: State, figures: _Figures) -> Iterator[Block]:
+    row = run.rows[update - 1]
+    i, x, y, eta = f"{{{row + 1}}}", run.values[row], run.signs[row], quantity(run.eta)
+    choice = ""
+    if old.mistakes.sum() > 1:
+        chooser = "The order given names" if update <= run.n_named else "The sweep comes first to"
+        choice = f" {chooser} {row_name(row)}."
+    yield Paragraph(Strong(f"Update {update}."), f" Mistakes: {_mistakes(old)}.{choice}")
+
+    sign = "+" if y > 0 else "-"
+    if run.dual:
+        used = np.flatnonzero(old.alpha)
+        products = gram(run.values[[row, *used]])[0, 1:]
+        factors = np.column_stack([old.alpha[used], run.signs[used], products])
+        step = rf"\alpha_{i} = {figures(old.alpha[row])} + {eta} = {figures(new.alpha[row])}"
+    else:
+        factors = np.column_stack([old.w, x])
+        step = (
+            rf"w = {figures.vector(old.w)} {sign} {eta} \cdot {figures.vector(x)} "
+            f"= {figures.vector(new.w)}"
+        )
+    score = figures(y * old.margins[row])
+    yield Equation(
+        rf"\text{{score}} = {figures.products(factors, old.b)} = {score}",
+        rf"\text{{margin}} = {figures.factor(y)} \cdot {figures.factor(y * old.margins[row])} "
+        rf"= {figures(old.margins[row])} \le 0",
+        step,
+        f"b = {figures(old.b)} {sign} {eta} = {figures(new.b)}",
+    )
+    if run.dual and len(factors) > MAX_TERMS:
+        yield Paragraph(f"Shortened: {MAX_TERMS} of that score's {len(factors)} terms are shown.")
+
+
+def _table(run: Run, states: dict[int, State], figures: _Figures) -> Block:
+    whole = len(run.signs) <= MAX_TERMS
+    title = "w" if not run.dual else "α" if whole else "its α"
+    lines = []
+    for update, state in states.items():
+        row = run.rows[update - 1]
+        if not run.dual or whole:
+            kept = figures.vector(state.alpha if run.dual else state.w)
+        else:
+            kept = figures(state.alpha[row]) if update else "–"
+        name = row_name(row) if update else "–"
+        lines.append([update, name, kept, figures(state.b), figures(state.loss)])
+    return Grid(["update", "row", title, "b", "loss"], lines)
+
+
+def _result(model: Perceptron, final: State, figures: _Figures) -> Iterator[Block]:
+    run, updates = model.run_, plural(model.n_updates_, "update")
+    if not model.converged_:
+        yield Paragraph(
+            Strong(f"Stopped at the cap of {updates}."),
+            f" Mistakes: {_mistakes(final)}. Either no hyperplane parts the classes, or more "
+            "updates are needed.",
+        )
+    else:
+        margins = f"The least margin is {figures(final.margins.min())}"
+        if len(run.signs) <= MAX_TERMS:
+            margins = f"The margins are {listing(map(figures, final.margins))}"
+        yield Paragraph(f"{margins}, so no mistake is left. ", Strong(f"Converged in {updates}."))
+    weights = [figures.vector(final.w)]
+    if run.dual:
+        used = np.flatnonzero(final.alpha)
+        terms = [
+            rf"{figures.factor(final.alpha[j] * run.signs[j])} \cdot "
+            + figures.vector(run.values[j])
+            for j in used[:MAX_TERMS]
+        ]
+        written = [" + ".join(terms)] if len(used) <= MAX_TERMS else []
+        weights = [r"\sum_{j} \alpha_{j} y_{j} x_{j}", *written, *weights]
+    yield Equation(" = ".join(["w", *weights]), f"b = {figures(final.b)}")
+
+
+def _prediction(model: Perceptron, row: Any, figures: _Figures) -> Iterator[Block]:
+    schema, state = model.table_.schema, model.after()
+    row = schema.one_row(row)
+    score, label = model.decision_function(row)[0], model.predict(row)[0]
+    x = schema.encode(row)[0]
+    cells = (f"{c.name} = {quantity(value)}" for c, value in zip(schema.columns, x, strict=True))
+    described = listing(cells, MAX_TERMS + 1) if schema.headers else f"x = {figures.vector(x)}"
+    yield Paragraph(f"The row has {described}.")
+    products = figures.products(np.column_stack([state.w, x]), state.b)
+    yield Equation(rf"w \cdot x + b = {products} = {figures(score)}")
+    reason = "The score is zero, and sign(0) is taken to be +1."
+    if score:
+        reason = f"The score is {'positive' if score > 0 else 'negative'}, so the sign is "
+        reason += "+1." if score > 0 else "−1."
+    answer = str(label) if isinstance(label, str) else str(label).replace("-", "−")
+    yield Paragraph(reason, " Prediction: ", Strong(f"{model.table_.target_name} = {answer}"), ".")
+
+
+@draw.register
+def _draw_perceptron(model: Perceptron, *, update: int | None = None, decimals: int = 3) -> Block:
+    state, figures, n_rows = model.after(update), _Figures(decimals), len(model.table_)
+    rows = np.arange(n_rows)
+    if n_rows > MAX_POINTS:
+        rows = np.sort(np.random.default_rng(0).choice(n_rows, MAX_POINTS, replace=False))
+    if model.n_features_in_ == 2:
+        before = None if update is None else model.after(max(update - 1, 0))
+        chart = line_chart(model, rows, state, before)
+    else:
+        chart = score_chart(model, rows, state)
+
+    stage = f"After {plural(model.n_updates_, 'update')}"
+    if update is not None:
+        stage = f"After update {update}, on {row_name(model.run_.rows[update - 1])}"
+    caption: list[Inline] = [
+        f"{'At the start' if update == 0 else stage}: ",
+        f"w = {figures.vector(state.w)}, b = {figures(state.b)}. Mistakes: {_mistakes(state)}.",
+    ]
+    if not state.w.any():
+        caption.append(" With w = 0, every point has the same score.")
+    if n_rows > MAX_POINTS:
+        caption.append(f" Shortened: a sample of {MAX_POINTS} rows is drawn.")
+    return Working(chart, Paragraph(*caption))
