@@ -1,0 +1,77 @@
+"""The Lp distance, what it can be asked, and when two distances count as equal."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from slm._types import ROUNDING, Floats
+from slm.estimator import check_number
+from slm.tables.schema import Schema
+
+#: The largest size of a coordinate. Sums of squares of such numbers are still finite.
+MAX_COORDINATE = 1e150
+#: Distances that differ by more than this share are never equal, however coarse the coordinates.
+MAX_ROUNDING = 1e-6
+EPSILON = float(np.finfo(float).eps)
+
+
+def lp_distance(a: Floats, b: Floats, p: float) -> Floats:
+    """The Lp distance between points whose coordinates lie along the last axis (formula 3.2).
+
+    >>> [round(float(lp_distance(np.ones(2), np.full(2, 4), p)), 2) for p in (1, 2, 3, np.inf)]
+    [6.0, 4.24, 3.78, 3.0]
+    """
+    gaps = np.abs(np.subtract(a, b, dtype=float, order="C"))
+    if p == 1:
+        return gaps.sum(axis=-1)
+    if p == 2:
+        distance = np.asarray(np.sqrt(np.einsum("...j,...j", gaps, gaps)))
+        # The squares of very small gaps underflow. hypot is slower, but takes no squares.
+        if (small := distance < 1 / MAX_COORDINATE).any():
+            distance[small] = np.hypot.reduce(gaps[small], axis=-1)
+        return distance
+    largest = gaps.max(axis=-1)
+    if p == np.inf:
+        return largest
+    # With the largest gap taken out as a factor, no power exceeds 1 and one of them is 1.
+    shares = gaps / np.where(largest > 0, largest, 1)[..., None]
+    return largest * (shares**p).sum(axis=-1) ** (1 / p)
+
+
+def blur(queries: Floats) -> Floats:
+    """How far apart storing decimals in binary can put two equal distances from each query.
+
+    It grows with the coordinates and not with the distance: 116.3972 - 116.3971 has only ten
+    right digits. Whole numbers are stored exactly, and add nothing.
+    """
+    return 2 * EPSILON * np.where(queries % 1 == 0, 0, np.abs(queries)).sum(axis=-1)
+
+
+def reach(distance: Floats | float, blurred: Floats) -> Floats:
+    """The largest distance that equals ``distance`` but for rounding, given a query's blur."""
+    return distance + np.clip(blurred, ROUNDING * distance, MAX_ROUNDING * distance)
+
+
+def check_search(k: Any, p: Any, n_rows: int) -> tuple[int, float]:
+    """Refuse a ``k`` or a ``p`` that has no meaning for so many rows; return them as numbers."""
+    check_number("k", k, 1, whole=True)
+    if k > n_rows:
+        raise ValueError(f"k={k} is more than the rows to choose from (n_samples={n_rows}).")
+    if isinstance(p, bool) or not isinstance(p, Real) or not float(p) >= 1:
+        raise ValueError(f'p must be a number of at least 1, or float("inf"), not {p!r}.')
+    return int(k), float(p)
+
+
+def check_coordinates(values: Floats, schema: Schema) -> None:
+    """Refuse a cell from which no distance can be measured."""
+    if not (fine := np.abs(values) <= MAX_COORDINATE).all():
+        row, column = np.argwhere(~fine)[0]
+        name, value = schema.columns[column].name, values[row, column]
+        raise ValueError(
+            f"Column {name!r} is missing (NaN) at position {row}, but a distance needs every "
+            "value. Fill it in or drop the row."
+            if np.isnan(value)
+            else f"Column {name!r} holds {value:g} at position {row}, but a coordinate can be at "
+            f"most {MAX_COORDINATE:g} in size. Rescale the table."
+        )
