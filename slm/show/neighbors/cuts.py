@@ -1,0 +1,162 @@
+"""Pictures of a kd-tree and of a search: the cuts in the plane, beside the nodes."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from slm._types import Floats
+from slm.estimator import check_number
+from slm.neighbors.distance import lp_distance
+from slm.neighbors.kdtree import KDTree
+from slm.neighbors.nodes import Node
+from slm.neighbors.search import Search
+from slm.show.charts import Chart
+from slm.show.dispatch import draw
+from slm.show.neighbors import words
+from slm.show.notation import plural
+from slm.show.palette import GREY, INK, colour
+from slm.show.tree.drawing import TreeDrawing
+from slm.show.tree.layout import Box
+from slm.show.working import Working
+
+#: The most points that are drawn in the plane, and the most nodes that are drawn as boxes.
+MAX_POINTS, MAX_BOXES = 500, 15
+
+
+class NodeDrawing(TreeDrawing):
+    """Some nodes of a kd-tree as boxes, parents first, each with a note."""
+
+    def __init__(
+        self,
+        notes: dict[Node, str],
+        caption: str,
+        tinted: Collection[int] = (),
+        faded: Collection[int] = (),
+    ) -> None:
+        boxes = {node: Box("", words.point(node.point), [note]) for node, note in notes.items()}
+        for node, box in boxes.items():
+            box.colour = colour(0) if node.row in tinted else None
+            box.faded = node.row in faded
+            for child, side in ((node.left, "left"), (node.right, "right")):
+                if child in boxes:
+                    boxes[child].edge = side
+                    box.children.append(boxes[child])
+        self.root = next(iter(boxes.values()))
+        self.alt = "A kd-tree, level by level: " + "; ".join(
+            f"{box.edge or 'root'} {box.title} {box.details[0]}" for box in boxes.values()
+        )
+        self.caption = caption
+
+
+@draw.register
+def _draw_tree(tree: KDTree, *, depth: int | None = None, **settings: Any) -> Working:
+    depth = tree.depth if depth is None else depth
+    check_number("depth", depth, 0, tree.depth, whole=True)
+    n = len(tree.points)
+    notes = {
+        node: f"cuts {tree.features[node.axis]}" if len(node) > 1 else "leaf"
+        for node in words.level_order(tree.root, MAX_BOXES)
+        if node.depth <= depth
+    }
+    caption = f"The nodes down to depth {depth}."
+    if min(n, 2 ** (depth + 1) - 1) > MAX_BOXES:
+        caption = f"Shortened: {MAX_BOXES} of {n} nodes are shown."
+    if len(tree.features) != 2 or n > MAX_POINTS:
+        caption += f" The cuts are drawn only for two features and at most {MAX_POINTS} points."
+        return Working(NodeDrawing(notes, caption))
+    alt = f"{plural(n, 'point')}, and the cuts of their kd-tree down to depth {depth}"
+    chart, cells = _plane(tree.root, tree.features, tree.points, alt, settings)
+    placed = [node for node in cells if node.depth <= depth]
+    _cuts(chart, cells, placed, color=GREY, linewidth=1.2)
+    waiting = [node.point for node in cells if node.depth > depth]
+    _dots(chart, [node.point for node in placed], n, color=colour(0), label="in the tree")
+    _dots(chart, waiting, n, color=INK, mfc="none", label="to be placed" if waiting else None)
+    return Working(chart, NodeDrawing(notes, caption))
+
+
+@draw.register
+def _draw_search(search: Search, *, step: int | None = None, **settings: Any) -> Working:
+    number = len(search.steps) if step is None else step
+    check_number("step", number, 1, len(search.steps), whole=True)
+    n = len(search.root)
+    if len(search.features) != 2 or n > MAX_POINTS:
+        raise ValueError(
+            f"A search is drawn only for two features and at most {MAX_POINTS} points. "
+            "Use explain for this one."
+        )
+    done, held = search.steps[:number], search.best(number)[1].tolist()
+    measured = {s.node.row: s.distance for s in done if s.action == "measure"}
+    skipped = [s.child for s in done if s.action == "skip" and s.child is not None]
+    points = {node.row: node.point for node in words.level_order(search.root, n)}
+
+    alt = f"Step {number} of a search for the points nearest to {words.point(search.query)}"
+    extent = np.array([*points.values(), search.query])
+    chart, cells = _plane(search.root, search.features, extent, alt, settings)
+    for node in skipped:
+        (left, low), (right, high) = cells[node]
+        corners = [left, right, right, left], [low, low, high, high]
+        chart.ax.fill(*corners, facecolor=(GREY, 0.3), linewidth=0)
+    _cuts(chart, cells, list(cells), color=GREY, linewidth=0.8)
+    if step is not None:
+        _cuts(chart, cells, [done[-1].node], color=INK, linewidth=2)
+        chart.ax.plot(*done[-1].node.point, "o", color=INK, mfc="none", ms=13)
+    if done[-1].radius < np.inf:
+        ball = search.query + done[-1].radius * _unit_ball(search.p)
+        chart.ax.fill(*ball.T, facecolor=(colour(1), 0.15), edgecolor=colour(1), linewidth=1.5)
+    rest = [point for row, point in points.items() if row not in measured]
+    _dots(chart, rest, n, color=INK, mfc="none")
+    _dots(chart, [points[r] for r in measured if r not in held], n, color=INK, label="measured")
+    _dots(chart, [points[r] for r in held], 0, marker="s", color=colour(0), label="kept")
+    chart.ax.plot(*search.query, "*", color=colour(1), ms=11, label="query")
+
+    summary = f"Measured: {len(measured)} of {plural(n, 'point')}. Grey regions are skipped."
+    sentence = [] if step is None else [words.step(search, number, 3)]
+    if n > MAX_BOXES:
+        return Working(chart, *sentence, summary)
+    faded = {int(row) for node in skipped for row in node.rows}
+    notes = {node: "skipped" if node.row in faded else "–" for node in cells}
+    notes |= {node: words.length(measured[node.row], 3) for node in cells if node.row in measured}
+    return Working(chart, NodeDrawing(notes, summary, held, faded), *sentence)
+
+
+def _plane(
+    root: Node, features: Sequence[str], extent: Floats, alt: str, settings: dict[str, Any]
+) -> tuple[Chart, dict[Node, Floats]]:
+    """A square chart, so that a ball has its true shape, and each node's corners in it."""
+    low, high = extent.min(axis=0), extent.max(axis=0)
+    half = 0.65 * (high - low).max() or 1
+    xlim, ylim = ((centre - half, centre + half) for centre in (low + high) / 2)
+    square = {"xlim": xlim, "ylim": ylim, "aspect": "equal", "height": 3.6}
+    chart = Chart(
+        **{"alt": alt, "xlabel": features[0], "ylabel": features[1], **square, **settings}
+    )
+    cells = {root: np.array([chart.ax.get_xlim(), chart.ax.get_ylim()]).T}
+    for node in words.level_order(root, len(root)):
+        for child, corner in ((node.left, 1), (node.right, 0)):
+            if child is not None:
+                cells[child] = cells[node].copy()
+                cells[child][corner, node.axis] = node.point[node.axis]
+    return chart, cells
+
+
+def _cuts(chart: Chart, cells: dict[Node, Floats], nodes: list[Node], **style: Any) -> None:
+    """Each node's cut across its own region, all as one broken line."""
+    ends = np.full((len(nodes), 3, 2), np.nan)
+    for line, node in zip(ends, nodes, strict=True):
+        line[:2] = cells[node]
+        line[:2, node.axis] = node.point[node.axis]
+    chart.ax.plot(*ends.reshape(-1, 2).T, **style)
+
+
+def _dots(chart: Chart, points: list[Floats], among: int, **style: Any) -> None:
+    """Plot points, smaller if they are ``among`` many."""
+    style = {"marker": "o", "ms": 6 if among <= 2 * MAX_BOXES else 3.5, **style}
+    chart.ax.plot(*np.reshape(points, (-1, 2)).T, linestyle="", **style)
+
+
+def _unit_ball(p: float) -> Floats:
+    """Points at distance 1 from the origin, among them the corners that p = 1 and ∞ have."""
+    angles = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    return directions / lp_distance(directions, np.zeros(2), p)[:, None]

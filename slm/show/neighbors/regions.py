@@ -1,0 +1,100 @@
+"""What a nearest-neighbour model predicts everywhere, drawn under its training rows."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from slm._types import Bools, Floats
+from slm.neighbors.estimators import KNNClassifier, KNNRegressor, NeighborsModel
+from slm.show.charts import Chart
+from slm.show.dispatch import draw
+from slm.show.neighbors.outlines import outline, survey
+from slm.show.notation import quantity
+from slm.show.palette import COLOURS, GREY, INK, colour
+from slm.ties import at_most
+
+#: The most training rows that are drawn.
+MAX_ROWS = 1000
+
+
+@draw.register
+def _draw_classifier(model: KNNClassifier, *, size: float = 5, **settings: Any) -> Chart:
+    check_is_fitted(model)
+    table = model.table_
+    classes = np.asarray(table.classes)
+    if table.values.shape[1] != 2:
+        raise ValueError(f"Regions are drawn on two features, not on {table.values.shape[1]}.")
+    if len(classes) > len(COLOURS):
+        raise ValueError(f"At most {len(COLOURS)} classes can be drawn, not {len(classes)}.")
+    chart = _chart(model, "The class predicted", settings)
+    chart.points(table.values, classes[table.target], classes, size)
+    low, high = _fix_limits(chart)
+    grid = survey(lambda queries: model._vote(queries)[1], low, high, table.values)
+    for c in np.unique(grid):
+        # The last region's borders are all another's too.
+        edge = GREY if c < grid.max() else "none"
+        _fill(chart, grid == c, facecolor=(colour(c), 0.22), edgecolor=edge)
+    return chart
+
+
+@draw.register
+def _draw_regressor(model: KNNRegressor, *, size: float = 4, **settings: Any) -> Chart:
+    check_is_fitted(model)
+    table = model.table_
+    if table.values.shape[1] > 2:
+        raise ValueError(f"A mean is drawn on one or two features, not {table.values.shape[1]}.")
+    chart = _chart(model, f"The {table.target_name} predicted", settings)
+    if table.values.shape[1] == 2:
+        chart.ax.plot(*table.values.T, "o", color=INK, ms=size / 2)
+        _bands(chart, model)
+        return chart
+    chart.ax.plot(table.values[:, 0], table.target, "o", color=GREY, ms=size, label="training rows")
+    low, high = _fix_limits(chart)
+    across = np.linspace(low[0], high[0], 801)
+    means = model.predict(across[:, None])
+    jumps = np.r_[True, np.diff(means[:-1]) != 0, True]
+    chart.ax.step(across[jumps], means[jumps], where="post", color=colour(0), label="prediction")
+    return chart
+
+
+def _bands(chart: Chart, model: KNNRegressor) -> None:
+    """Shade the plane in a few bands between round values, the higher the darker."""
+    from matplotlib.ticker import MaxNLocator
+
+    table = model.table_
+    edges = np.asarray(MaxNLocator(5).tick_values(table.target.min(), table.target.max()))
+    grid = survey(
+        lambda queries: at_most(edges[1:-1], model.predict(queries)[:, None]).sum(axis=1),
+        *_fix_limits(chart),
+        table.values,
+    )
+    for band, (start, stop) in enumerate(pairwise(edges)):
+        if (grid == band).any():
+            label = f"{quantity(start)} to {quantity(stop)}"
+            tint = colour(0), round(0.08 + 0.15 * band, 2)
+            _fill(chart, grid == band, facecolor=tint, edgecolor="none", label=label)
+
+
+def _chart(model: NeighborsModel, subject: str, settings: dict[str, Any]) -> Chart:
+    table = model.table_
+    if len(table) > MAX_ROWS:
+        raise ValueError(f"At most {MAX_ROWS} training rows can be drawn, not {len(table)}.")
+    names = [column.name for column in table.schema.columns]
+    alt = f"{subject} from {' and '.join(names)} with k = {model.k}, and the training rows"
+    labels = dict(zip(["xlabel", "ylabel"], [*names, table.target_name], strict=False))
+    return Chart(**{"alt": alt, **labels, **settings})
+
+
+def _fix_limits(chart: Chart) -> tuple[Floats, Floats]:
+    """Keep the axes as they are now, and give their low and high corners."""
+    chart.ax.set(xlim=chart.ax.get_xlim(), ylim=chart.ax.get_ylim())
+    low, high = np.array([chart.ax.get_xlim(), chart.ax.get_ylim()]).T
+    return low, high
+
+
+def _fill(chart: Chart, inside: Bools, **style: Any) -> None:
+    from matplotlib.patches import PathPatch
+
+    chart.ax.add_patch(PathPatch(outline(inside, *_fix_limits(chart)), linewidth=0.8, **style))

@@ -1,0 +1,126 @@
+"""The working of a nearest-neighbour model: the neighbours of a row, and their verdict."""
+
+from collections.abc import Iterator
+from copy import copy
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from slm._types import Floats, Ints
+from slm.estimator import check_number
+from slm.neighbors.estimators import KNNClassifier, KNNRegressor, NeighborsModel, vote
+from slm.show.dispatch import explain
+from slm.show.inline import Strong
+from slm.show.neighbors import words
+from slm.show.notation import listing, plural, quantity
+from slm.show.working import Block, Equation, Grid, Paragraph, Working
+
+#: The most neighbours, and the most features, that are listed.
+MAX_ROWS = 25
+#: A feature whose range is this many times another's earns a word about scale.
+LOPSIDED = 10
+
+
+@explain.register
+def _explain_model(model: NeighborsModel, row: Any = None, *, decimals: int = 3) -> Working:
+    check_is_fitted(model)
+    check_number("decimals", decimals, 0, 12, whole=True)
+    return Working(*(_elements(model) if row is None else _answer(model, row, decimals)))
+
+
+def _elements(model: NeighborsModel) -> Iterator[Block | str]:
+    """All that there is to say without a query: the three choices, and the columns' ranges."""
+    k, p = model._settings()
+    table, rule = model.table_, "the mean of their targets."
+    if isinstance(model, KNNClassifier):
+        winner = "with the nearest member" if model.ties == "nearest" else "that is declared first"
+        rule = f"their majority. A split vote goes to the tied class {winner}."
+    yield (
+        f"Fitting only stores the {plural(len(table), 'training row')}. For a new row, the model "
+        f"finds the {k} nearest by the {words.metric(p)}, and predicts {rule} Of equally distant "
+        "rows, the earlier is the nearer."
+    )
+    names = [column.name for column in table.schema.columns]
+    low, high = table.values.min(axis=0), table.values.max(axis=0)
+    yield Grid(
+        ["feature", "least", "greatest"],
+        [[name, quantity(low[j]), quantity(high[j])] for j, name in enumerate(names[:MAX_ROWS])],
+    )
+    if len(names) > MAX_ROWS:
+        yield f"Shortened: {MAX_ROWS} of {len(names)} features are listed."
+    span = high - low
+    widest, narrowest = span.argmax(), np.where(span > 0, span, np.inf).argmin()
+    if span[widest] > LOPSIDED * span[narrowest]:
+        yield (
+            f"The range of {names[widest]} is more than {LOPSIDED} times that of "
+            f"{names[narrowest]}, so it counts for far more in a distance. Unless that is meant, "
+            "put the columns on one scale."
+        )
+    yield "For the working of one prediction, give a row: explain(model, row)."
+
+
+def _answer(model: NeighborsModel, row: Any, places: int) -> Iterator[Block | str]:
+    k, p = model._settings()
+    table = model.table_
+    row = table.schema.one_row(row)
+    query = model._encode(row)[0]
+    # One row more than votes, to show whether the last place was decided by a tie.
+    wider = copy(model).set_params(k=min(k + 1, len(table)))
+    (distances,), (rows,) = wider.kneighbors(row)
+
+    yield (
+        f"The query is {words.point(query)}. By the {words.metric(p)}, the nearest training row "
+        f"is row {rows[0] + 1}, at"
+    )
+    yield words.distance_sum(query, table.values[rows[0]], p, distances[0], places)
+    targets = (
+        [quantity(value) for value in table.target[rows]]
+        if table.classes is None
+        else [str(label) for label in table.classes[table.target[rows]]]
+    )
+    lines = zip(rows[:MAX_ROWS], distances, targets, strict=False)
+    yield Grid(
+        ["row", "point", "distance", table.target_name],
+        [[i + 1, words.point(table.values[i]), words.length(d, places), t] for i, d, t in lines],
+        marked=range(k),
+    )
+    notes = [words.ROW_NUMBERS]
+    if len(rows) > MAX_ROWS:
+        notes.append(f"Shortened: {MAX_ROWS} of the {k} neighbours are listed." * (k > MAX_ROWS))
+    elif len(rows) > k:
+        notes.append(f"With k = {k}, the last line is the first to be left out.")
+    if len(query) > words.MAX_TERMS:
+        notes.append(f"Shortened: {words.MAX_TERMS} of {len(query)} coordinates are shown.")
+    if len(rows) > k and distances[k] == distances[k - 1]:
+        notes.append(
+            f"Rows {rows[k - 1] + 1} and {rows[k] + 1} tie for the last place, and the earlier "
+            "takes it."
+        )
+    yield " ".join(filter(None, notes))
+    if isinstance(model, KNNClassifier):
+        yield _vote(model, rows[:k], distances[:k])
+    elif isinstance(model, KNNRegressor):
+        mean = words.length(model.predict(row)[0], places)
+        terms = [f"({t})" if t.startswith("−") else t for t in targets[:k]]
+        if k > words.MAX_TERMS:
+            terms = [*terms[:2], r"\dots", terms[-1]]
+        yield Equation(rf"\hat{{y}} = \frac{{{' + '.join(terms)}}}{{{k}}} = {mean}")
+        yield Paragraph("Prediction: ", Strong(f"{table.target_name} = {mean}"), ".")
+
+
+def _vote(model: KNNClassifier, rows: Ints, distances: Floats) -> Paragraph:
+    table = model.table_
+    classes, labels = np.asarray(table.classes), table.target[rows]
+    (votes,), (winner,) = vote(labels[None], len(classes), model.ties)
+    ranked = np.argsort(-votes, kind="stable")[: np.count_nonzero(votes)]
+    text = f"Votes: {listing(f'{votes[c]} for {classes[c]}' for c in ranked)}. "
+    leads = votes[labels] == votes[winner]
+    if (labels[leads] != winner).any():
+        if model.ties == "first":
+            text += "The vote is split, and goes to the tied class that is declared first. "
+        else:
+            text += "The vote is split, and goes to the tied class with the nearest member. "
+            if (labels[leads & (distances == distances[leads][0])] != winner).any():
+                text += "Those members are equally near, so the earlier row decides. "
+    return Paragraph(text, "Prediction: ", Strong(f"{table.target_name} = {classes[winner]}"), ".")
