@@ -1,0 +1,137 @@
+"""Pictures of naive Bayes: each feature within each class, and the weights that decide a row."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from slm.naive_bayes import NaiveBayes, Normals, Shares
+from slm.show.charts import Chart
+from slm.show.dispatch import draw
+from slm.show.inline import columns_wide
+from slm.show.naive_bayes import words
+from slm.show.naive_bayes.posterior import MAX_FACTORS, Answer
+from slm.show.notation import listing, plural
+from slm.show.palette import COLOURS, GREY, colour, marker
+from slm.show.working import Block, Working
+from slm.tables.columns import Column
+
+#: Past these numbers of features, values of a feature and classes, the drawing is shortened.
+MAX_FEATURES, MAX_VALUES, MAX_CLASSES = 4, 8, len(COLOURS)
+
+
+@draw.register
+def _draw_model(
+    model: NaiveBayes, *, columns: Iterable[Hashable] | None = None, row: Any = None
+) -> Block:
+    check_is_fitted(model)
+    if row is not None:
+        if columns is not None:
+            raise ValueError("Give a row or columns, not both.")
+        return _weights(Answer.of(model, row))
+    chosen, classes = words.chosen(model, columns), words.classes(model)
+    # Matplotlib leaves a label out of the legend if it starts with an underscore.
+    names = [_fit(f" {c}" if c.startswith("_") else c, 44) for c in classes[:MAX_CLASSES]]
+    parts: list[Block | str] = []
+    for j in chosen[:MAX_FEATURES]:
+        column, feature = model.table_.schema.columns[j], model.estimates_.features[j]
+        if isinstance(feature, Shares) and feature.seen.any():
+            parts.append(_stems(column, feature, names))
+            if (n_values := feature.seen.sum()) > MAX_VALUES:
+                parts.append(f"Shortened: the first {MAX_VALUES} of {n_values} values are drawn.")
+        elif isinstance(feature, Normals) and feature.deviations.all():
+            parts.append(_curves(column, feature, names))
+            if feature.floored[:MAX_CLASSES].any():
+                parts.append("A class whose values are all but equal has a spike, cut off here.")
+        else:
+            parts.append(f"{column.name} is constant or unknown in training, and always skipped.")
+    if len(classes) > MAX_CLASSES:
+        parts.append(f"Shortened: the first {MAX_CLASSES} of {len(classes)} classes are drawn.")
+    if len(chosen) > MAX_FEATURES:
+        following = model.table_.schema.columns[chosen[MAX_FEATURES]].name
+        parts.append(
+            f"Shortened: {plural(len(chosen) - MAX_FEATURES, 'more feature')} left out. Ask for "
+            f"any by name, as in draw(model, columns=[{following!r}])."
+        )
+    return Working(*parts)
+
+
+def _stems(column: Column, shares: Shares, classes: list[str]) -> Chart:
+    """A discrete feature: for each value, a stem for each class."""
+    seen = np.flatnonzero(shares.seen)[:MAX_VALUES]
+    values = [words.value((column.categories or ())[v]) for v in seen]
+    heights = shares.probabilities[: len(classes), seen]
+    chart = Chart(
+        f"The probability of {column.name} = {listing(values)} within each class",
+        _fit(column.name, 44),
+        "probability in the class",
+        height=1.7,
+        xlim=(-0.5, len(seen) - 0.5),
+        ylim=(0, 1.12 * (heights.max() or 1)),
+    )
+    for k, name in enumerate(classes):
+        x = np.arange(len(seen)) + (k - (len(classes) - 1) / 2) * 0.5 / len(classes)
+        chart.ax.vlines(x, 0, heights[k], color=colour(k), linewidth=2)
+        chart.ax.plot(x, heights[k], marker(k), color=colour(k), label=name, clip_on=False)
+    chart.ax.set_xticks(range(len(seen)), [_fit(v, 44 // len(seen)) for v in values])
+    return chart
+
+
+def _curves(column: Column, normals: Normals, classes: list[str]) -> Chart:
+    """A continuous feature: a normal curve for each class."""
+    n = len(classes)
+    # Each curve has its own points, or a narrow one could fall between those of a wide one.
+    points = normals.means[:n, None] + normals.deviations[:n, None] * np.linspace(-3.5, 3.5, 57)
+    chart = Chart(
+        f"The normal curve of {column.name} within each class",
+        _fit(column.name, 44),
+        "density in the class",
+        height=1.7,
+    )
+    peaks = []
+    for k, name in enumerate(classes):
+        heights = np.exp(normals.log_factors(points[k])[k])
+        chart.ax.plot(points[k], heights, f"-{marker(k)}", c=colour(k), markevery=[28], label=name)
+        if not normals.floored[k]:
+            peaks.append(heights.max())
+    chart.ax.set_ylim(0, 1.12 * max(peaks, default=1))
+    return chart
+
+
+def _weights(answer: Answer) -> Block:
+    """The weightiest factors for one row, as bars towards the winner or the runner-up."""
+    winner, rival, ratios, order = answer.contest()
+    labels, conditions = words.labels(answer.model), answer.conditions
+    log_prior = answer.model.estimates_.log_prior
+    bars = [("prior", log_prior[winner] - log_prior[rival])]
+    bars += [(conditions[i], ratios[i]) for i in order[:MAX_FACTORS]]
+    if len(rest := order[MAX_FACTORS:]):
+        bars.append((f"{len(rest)} more together", ratios[rest].sum()))
+    reach = 1.1 * (max((abs(w) for _, w in bars if np.isfinite(w)), default=0) or 1)
+    chart = Chart(
+        f"The weight of each factor, for {labels[winner]} against {labels[rival]}",
+        f"← {_fit(labels[rival], 16)}     weight     {_fit(labels[winner], 16)} →",
+        "factor",
+        height=0.23 * len(bars) + 0.3,
+        xlim=(-reach, reach),
+        ylim=(len(bars) - 0.3, -0.7),
+        yticks=[],
+    )
+    chart.ax.spines["left"].set_visible(False)
+    chart.ax.axvline(0, color=GREY, linewidth=1)
+    for i, (name, weight) in enumerate(bars):
+        side = 1 if round(weight, 9) >= 0 else -1
+        chart.ax.barh(i, min(weight, reach), 0.7, color=colour(winner if side > 0 else rival))
+        text = _fit(name, 22) + (" (∞)" if np.isinf(weight) else "")
+        align = "right" if side > 0 else "left"
+        chart.ax.text(-side * reach / 40, i, text, ha=align, va="center")
+    return chart
+
+
+def _fit(text: str, width: int) -> str:
+    """Text cut in the middle to about ``width`` columns."""
+    if columns_wide(text) <= width:
+        return text
+    half = max(1, (width - 1) * len(text) // columns_wide(text) // 2)
+    return f"{text[:half]}…{text[-half:]}"

@@ -1,0 +1,123 @@
+"""How naive Bayes estimated its prior and its conditional distributions."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from slm.estimator import check_number
+from slm.naive_bayes import VARIANCE_FLOOR, NaiveBayes, Normals, Shares
+from slm.show.dispatch import explain
+from slm.show.inline import Math
+from slm.show.naive_bayes import words
+from slm.show.naive_bayes.posterior import explain_row
+from slm.show.notation import listing, plural
+from slm.show.working import Block, Grid, Heading, Paragraph, Working
+from slm.tables.columns import Column
+
+#: Past these numbers of features, values of a feature and classes, the working is shortened.
+MAX_FEATURES, MAX_VALUES, MAX_CLASSES = 8, 12, 10
+
+
+@explain.register
+def _explain_model(
+    model: NaiveBayes,
+    row: Any = None,
+    *,
+    columns: Iterable[Hashable] | None = None,
+    decimals: int = 3,
+) -> Working:
+    check_is_fitted(model)
+    check_number("decimals", decimals, 0, 12, whole=True)
+    if row is None:
+        return Working(*_estimates(model, words.chosen(model, columns), decimals))
+    if columns is not None:
+        raise ValueError("Give a row or columns, not both.")
+    return explain_row(model, row, decimals)
+
+
+def _estimates(model: NaiveBayes, chosen: list[int], places: int) -> Iterator[Block]:
+    prior, classes = model.estimates_.prior, words.classes(model)
+    yield Paragraph(
+        f"Naive Bayes on {plural(prior.counts.sum(), 'row')}, with ",
+        Math(rf"\lambda = {words.count(prior.smoothing)}"),
+        ". ",
+        "Every count is raised by λ." if prior.smoothing else "Each probability is a plain share.",
+    )
+    if len(classes) > MAX_CLASSES:
+        yield Paragraph(f"Shortened: the first {MAX_CLASSES} of {len(classes)} classes are shown.")
+        classes = classes[:MAX_CLASSES]
+    yield Heading("The prior")
+    yield Grid(["class", "prior"], [[c, _estimate(prior, 0, k)] for k, c in enumerate(classes)])
+    for j in chosen[:MAX_FEATURES]:
+        column, feature = model.table_.schema.columns[j], model.estimates_.features[j]
+        yield Heading(f"{column.name}, within each class")
+        if not feature.counts.any():
+            yield Paragraph("No cell is known, so this feature is always skipped.")
+            continue
+        if isinstance(feature, Shares):
+            yield from _shares(column, feature, classes)
+        else:
+            yield from _normals(feature, classes, places)
+        if np.isnan(model.table_.values[:, j]).any():
+            yield Paragraph("Rows in which this feature is missing are not counted.")
+    if len(chosen) > MAX_FEATURES:
+        following = model.table_.schema.columns[chosen[MAX_FEATURES]].name
+        yield Paragraph(
+            f"Shortened: {plural(len(chosen) - MAX_FEATURES, 'more feature')} left out. Ask for "
+            f"any by name, as in explain(model, columns=[{following!r}])."
+        )
+
+
+def _estimate(shares: Shares, row: int, position: int) -> Math:
+    result = words.share(shares, row, position)
+    if shares.smoothing and shares.seen[position]:
+        counts, added = shares.counts[row], words.count(shares.smoothing)
+        top = f"{words.count(counts[position])} + {added}"
+        bottom = rf"{words.count(counts.sum())} + {shares.seen.sum()} \cdot {added}"
+        result = rf"\frac{{{top}}}{{{bottom}}} = {result}"
+    return Math(rf"\displaystyle {result}")
+
+
+def _shares(column: Column, shares: Shares, classes: list[str]) -> Iterator[Block]:
+    values, seen = [words.value(v) for v in column.categories or ()], np.flatnonzero(shares.seen)
+    yield Grid(
+        [column.name, *classes],
+        (
+            [values[v], *(_estimate(shares, k, v) for k in range(len(classes)))]
+            for v in seen[:MAX_VALUES]
+        ),
+    )
+    if len(seen) > MAX_VALUES:
+        yield Paragraph(
+            f"Shortened: {MAX_VALUES} of {len(seen)} values are listed. If this feature is a "
+            "quantity, give it as floats, and it will get a normal curve."
+        )
+    if unseen := [values[v] for v in np.flatnonzero(~shares.seen)]:
+        yield Paragraph(f"Declared but never seen, and so not counted: {listing(unseen)}.")
+    if blank := [c for c, counts in zip(classes, shares.counts, strict=False) if not counts.any()]:
+        yield Paragraph(f"No cell is known for {listing(blank)}, so the values share equally.")
+
+
+def _normals(normals: Normals, classes: list[str], places: int) -> Iterator[Block]:
+    if not normals.deviations.all():
+        yield Paragraph("It is the same in every row, so this feature is always skipped.")
+        return
+    yield Paragraph("It is continuous, so each class has a normal curve.")
+    numbers = zip(classes, normals.counts, normals.means, normals.deviations, strict=False)
+    yield Grid(
+        ["class", "rows", ("mean ", Math(r"\mu")), ("deviation ", Math(r"\sigma"))],
+        (
+            [c, words.count(n), words.significant(mean, places), words.significant(sd, places)]
+            for c, n, mean, sd in numbers
+        ),
+    )
+    if floored := [c for c, low in zip(classes, normals.floored, strict=False) if low]:
+        yield Paragraph(
+            f"It is constant, or nearly, for {listing(floored)}. There the variance is raised to ",
+            Math(f"10^{{{np.log10(VARIANCE_FLOOR):.0f}}}"),
+            " of the whole column's.",
+        )
+    if blank := [c for c, n in zip(classes, normals.counts, strict=False) if not n]:
+        yield Paragraph(f"No cell is known for {listing(blank)}, so the whole column stands in.")

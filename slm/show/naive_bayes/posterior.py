@@ -1,0 +1,232 @@
+"""How naive Bayes answers one row: as a product if that is short, otherwise as a sum of logs."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
+
+import numpy as np
+
+from slm._types import Floats, Ints
+from slm.naive_bayes import NaiveBayes, Normals, Shares
+from slm.show.inline import Inline, Math, Strong
+from slm.show.naive_bayes import words
+from slm.show.notation import decimal, listing, rounding_note, tex
+from slm.show.working import Block, Equation, Grid, Paragraph, Working
+from slm.ties import first_heaviest, heaviest
+
+#: Past these numbers of factors or classes, only the two leading classes are compared, by their
+#: ``MAX_FACTORS`` weightiest features.
+MAX_FACTORS, MAX_CLASSES = 10, 6
+#: A joint probability is given as a fraction up to this denominator.
+MAX_DENOMINATOR = 10**6
+#: A product is written out only if no factor's logarithm is larger in size than this.
+MAX_LOG = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """One row's way through a model.
+
+    ``logs`` has a row for each of the ``used`` features and a column for each class.
+    ``log_posterior`` is None if every class has probability 0.
+    """
+
+    model: NaiveBayes
+    cells: Floats
+    used: list[int]
+    logs: Floats
+    log_joint: Floats
+    log_posterior: Floats | None
+
+    @classmethod
+    def of(cls, model: NaiveBayes, row: Any) -> Self:
+        """Put a reader's row through the model's own functions."""
+        estimates, schema = model.estimates_, model.table_.schema
+        values = schema.encode(schema.one_row(row), type(model).__name__)
+        used = [j for j, feature in enumerate(estimates.features) if feature.uses(values[:, j])[0]]
+        joint = estimates.log_joint(values)[:, 0]
+        logs = np.array([estimates.features[j].log_factors(values[:, j]) for j in used])
+        posterior = estimates.log_posterior(values)[:, 0] if np.isfinite(joint).any() else None
+        return cls(model, values[0], used, logs.reshape(len(used), len(joint)), joint, posterior)
+
+    @property
+    def conditions(self) -> list[str]:
+        """Each used cell as "feature = value"."""
+        columns = self.model.table_.schema.columns
+        return [words.condition(columns[j], self.cells[j]) for j in self.used]
+
+    def contest(self) -> tuple[int, int, Floats, Ints]:
+        """The winner, the runner-up, each used feature's log ratio, and their order by size."""
+        if self.log_posterior is None:
+            raise ValueError("Every class has probability 0 for this row. Use smoothing > 0.")
+        if len(self.log_posterior) < 2:
+            raise ValueError("The model has only one class, so there is nothing to weigh.")
+        winner = int(first_heaviest(np.exp(self.log_posterior)))
+        ranking = np.argsort(-self.log_posterior.round(9), kind="stable")
+        rival = int(ranking[ranking != winner][0])
+        ratios = self.logs[:, winner] - self.logs[:, rival]
+        return winner, rival, ratios, np.argsort(-np.abs(ratios).round(9), kind="stable")
+
+
+def explain_row(model: NaiveBayes, row: Any, places: int) -> Working:
+    """Steps 2 and 3 of algorithm 4.1 for one row."""
+    answer = Answer.of(model, row)
+    n_factors, n_classes = answer.logs.shape
+    blocks = list(_skipped(answer))
+    in_range = (np.abs(answer.logs[np.isfinite(answer.logs)]) <= MAX_LOG).all()
+    if n_factors <= MAX_FACTORS and n_classes <= MAX_CLASSES and in_range:
+        blocks += _products(answer, places)
+    elif answer.log_posterior is not None and n_classes > 1:
+        blocks += _log_odds(answer, answer.log_posterior, places)
+    return Working(*blocks, Paragraph(*_verdict(answer)))
+
+
+def _skipped(answer: Answer) -> Iterator[Block]:
+    reasons: dict[str, list[str]] = {}
+    for j in sorted(set(range(len(answer.cells))) - set(answer.used)):
+        column, code = answer.model.table_.schema.columns[j], answer.cells[j]
+        if np.isnan(code):
+            reason = "missing"
+        elif column.discrete:
+            reason = "a value never seen in training"
+        else:
+            reason = "no spread in training"
+        reasons.setdefault(reason, []).append(column.name)
+    for reason, names in reasons.items():
+        yield Paragraph(f"Skipped in every class ({reason}): {listing(names)}.")
+
+
+def _products(answer: Answer, places: int) -> Iterator[Block]:
+    classes = words.classes(answer.model)
+    factors = [_factors(answer, k, places) for k in range(len(classes))]
+    yield Grid(
+        ["factor", *classes],
+        (
+            [name, *(Math(rf"\displaystyle {column[i]}") for column in factors)]
+            for i, name in enumerate(["prior", *answer.conditions])
+        ),
+    )
+    if any(isinstance(answer.model.estimates_.features[j], Normals) for j in answer.used):
+        yield Paragraph("A continuous feature's factor is the height of the class's normal curve.")
+    fractions = _fractions(answer)
+    if fractions:
+        joints = [tex(joint) for joint in fractions]
+    else:
+        joints = [words.significant_tex(joint, places) for joint in np.exp(answer.log_joint)]
+    yield Paragraph("Multiply down each column, for the joint probability of row and class.")
+    for name, column, joint in zip(classes, factors, joints, strict=True):
+        yield Paragraph(f"{name}:")
+        yield Equation(r" \times ".join(column) + f" = {joint}")
+    if answer.log_posterior is None:
+        return
+    posterior = np.exp(answer.log_posterior)
+    shown = [decimal(p, places) for p in posterior]
+    if fractions:
+        total = tex(sum(fractions))
+        exact = [joint / sum(fractions) for joint in fractions]
+        shown = [
+            tex(p) if p.denominator == 1 else rf"{tex(p)} \approx {rounded}"
+            for p, rounded in zip(exact, shown, strict=True)
+        ]
+    else:
+        total = words.significant_tex(np.exp(answer.log_joint).sum(), places)
+    yield Paragraph("Divide each by their sum, ", Math(total), ", for the posterior.")
+    yield Grid(
+        ["class", "posterior"],
+        ([c, Math(rf"\displaystyle {p}")] for c, p in zip(classes, shown, strict=True)),
+        marked=[int(first_heaviest(posterior))],
+    )
+    if not fractions:
+        yield Paragraph(rounding_note(places).replace("shown to", "shown to at least"))
+
+
+def _factors(answer: Answer, k: int, places: int) -> list[str]:
+    """The prior of class ``k`` and its factors, in TeX."""
+    estimates = answer.model.estimates_
+    factors = [words.share(estimates.prior, 0, k)]
+    for j, log in zip(answer.used, answer.logs[:, k], strict=True):
+        if isinstance(feature := estimates.features[j], Shares):
+            factors.append(words.share(feature, k, int(answer.cells[j])))
+        else:
+            factors.append(words.significant_tex(np.exp(log), places))
+    return factors
+
+
+def _fractions(answer: Answer) -> list[Fraction]:
+    """The joint probabilities as fractions, if all are short ones; otherwise nothing."""
+    estimates = answer.model.estimates_
+    features = [f for j in answer.used if isinstance(f := estimates.features[j], Shares)]
+    if len(features) < len(answer.used):
+        return []
+
+    def share(numerators: Floats, position: int) -> Fraction:
+        # By way of the digits shown, so that λ = 0.1 is a tenth and not the float nearest to it.
+        return Fraction(words.count(numerators[position])) / Fraction(words.count(numerators.sum()))
+
+    codes = answer.cells[answer.used].astype(int)
+    joints = [
+        math.prod(
+            (share(f.numerators[k], code) for f, code in zip(features, codes, strict=True)),
+            start=share(estimates.prior.numerators[0], k),
+        )
+        for k in range(len(answer.log_joint))
+    ]
+    return joints if math.lcm(*(j.denominator for j in joints)) <= MAX_DENOMINATOR else []
+
+
+def _log_odds(answer: Answer, log_posterior: Floats, places: int) -> Iterator[Block]:
+    winner, rival, ratios, order = answer.contest()
+    estimates, classes = answer.model.estimates_, words.classes(answer.model)
+    labels, conditions = words.labels(answer.model), answer.conditions
+    yield Paragraph(
+        f"Set {classes[winner]} against {classes[rival]}",
+        f", the runner-up among {len(classes)} classes. " if len(classes) > 2 else ". ",
+        "The weight of a factor is the natural logarithm of its value in the first class over "
+        f"its value in the second. A positive weight speaks for {classes[winner]}.",
+    )
+
+    def line(name: str, logs: Floats) -> list[Any]:
+        pair = (_from_log(logs[k], places) for k in (winner, rival))
+        return [name, *pair, logs[winner] - logs[rival]]
+
+    rows = [line("prior", estimates.log_prior)]
+    rows += [line(conditions[i], answer.logs[i]) for i in order[:MAX_FACTORS]]
+    if len(rest := order[MAX_FACTORS:]):
+        rows.append([f"{len(rest)} more", "", "", ratios[rest].sum()])
+    rows.append(["total", "", "", log_posterior[winner] - log_posterior[rival]])
+    yield Grid(["factor", labels[winner], labels[rival], "weight"], rows, [len(rows) - 1], places)
+    if len(rest):
+        yield Paragraph(
+            f"Shortened: the {MAX_FACTORS} weightiest of {len(order)} features are listed."
+        )
+    first, second = (_from_log(log_posterior[k], places) for k in (winner, rival))
+    yield Paragraph(
+        f"The total is the logarithm of the ratio of the two posteriors, {first} and {second}. ",
+        rounding_note(places).replace("shown to", "shown to at least"),
+    )
+
+
+def _from_log(log: float, places: int) -> str:
+    """The number with this logarithm, which may be too small or too large for a float."""
+    if np.isfinite(log) and abs(log) > 700:
+        return f"exp({decimal(log, places)})"
+    return words.significant(np.exp(log), places)
+
+
+def _verdict(answer: Answer) -> Iterator[Inline]:
+    classes = words.classes(answer.model)
+    if answer.log_posterior is None:
+        yield Strong("No prediction.")
+        yield (
+            " Every class has probability 0, as each meets a value that it never had in training. "
+            "Use smoothing λ > 0."
+        )
+        return
+    posterior = np.exp(answer.log_posterior)
+    if len(tied := np.flatnonzero(heaviest(posterior))) > 1:
+        yield f"A tie between {listing(classes[k] for k in tied)}: the first class wins. "
+    yield "Prediction: "
+    yield Strong(classes[tied[0]])
+    yield "."
