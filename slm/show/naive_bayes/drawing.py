@@ -66,7 +66,7 @@ def _stems(column: Column, shares: Shares, classes: list[str]) -> Chart:
         f"The probability of {column.name} = {listing(values)} within each class",
         _fit(column.name, 44),
         "probability in the class",
-        height=1.7,
+        height=1.9,
         xlim=(-0.5, len(seen) - 0.5),
         ylim=(0, 1.12 * (heights.max() or 1)),
     )
@@ -74,7 +74,7 @@ def _stems(column: Column, shares: Shares, classes: list[str]) -> Chart:
         x = np.arange(len(seen)) + (k - (len(classes) - 1) / 2) * 0.5 / len(classes)
         chart.ax.vlines(x, 0, heights[k], color=colour(k), linewidth=2)
         chart.ax.plot(x, heights[k], marker(k), color=colour(k), label=name, clip_on=False)
-    chart.ax.set_xticks(range(len(seen)), [_fit(v, 44 // len(seen)) for v in values])
+    chart.ax.set_xticks(range(len(seen)), [_fit(v, 46 // len(seen)) for v in values])
     return chart
 
 
@@ -86,8 +86,8 @@ def _curves(column: Column, normals: Normals, classes: list[str]) -> Chart:
     chart = Chart(
         f"The normal curve of {column.name} within each class",
         _fit(column.name, 44),
-        "density in the class",
-        height=1.7,
+        "probability density",
+        height=1.9,
     )
     peaks = []
     for k, name in enumerate(classes):
@@ -111,7 +111,7 @@ def _weights(answer: Answer) -> Block:
     reach = 1.1 * (max((abs(w) for _, w in bars if np.isfinite(w)), default=0) or 1)
     chart = Chart(
         f"The weight of each factor, for {labels[winner]} against {labels[rival]}",
-        f"← {_fit(labels[rival], 16)}     weight     {_fit(labels[winner], 16)} →",
+        f"weight: ← {_fit(labels[rival], 14)}, {_fit(labels[winner], 14)} →",
         "factor",
         height=0.23 * len(bars) + 0.3,
         xlim=(-reach, reach),

@@ -126,10 +126,7 @@ def _products(answer: Answer, places: int) -> Iterator[Block]:
     if fractions:
         total = tex(sum(fractions))
         exact = [joint / sum(fractions) for joint in fractions]
-        shown = [
-            tex(p) if p.denominator == 1 else rf"{tex(p)} \approx {rounded}"
-            for p, rounded in zip(exact, shown, strict=True)
-        ]
+        shown = [_both_ways(p, rounded) for p, rounded in zip(exact, shown, strict=True)]
     else:
         total = words.significant_tex(np.exp(answer.log_joint).sum(), places)
     yield Paragraph("Divide each by their sum, ", Math(total), ", for the posterior.")
@@ -140,6 +137,13 @@ def _products(answer: Answer, places: int) -> Iterator[Block]:
     )
     if not fractions:
         yield Paragraph(rounding_note(places).replace("shown to", "shown to at least"))
+
+
+def _both_ways(fraction: Fraction, rounded: str) -> str:
+    if fraction.denominator == 1:
+        return tex(fraction)
+    sign = "=" if Fraction(rounded) == fraction else r"\approx"
+    return f"{tex(fraction)} {sign} {rounded}"
 
 
 def _factors(answer: Answer, k: int, places: int) -> list[str]:

@@ -55,7 +55,7 @@ def significant_tex(x: float, places: int) -> str:
 
 def count(x: float) -> str:
     """A count, which row weights or λ may have made fractional."""
-    return f"{x:.10g}"
+    return np.format_float_positional(x, precision=10, fractional=False, trim="-")
 
 
 def share(shares: Shares, row: int, position: int) -> str:
