@@ -9,11 +9,14 @@ from slm.naive_bayes import NaiveBayes
 from slm.neighbors.estimators import KNNClassifier, KNNRegressor
 from slm.neighbors.kdtree import KDTree
 from slm.perceptron import Perceptron
+from slm.saving import save
 from slm.show.checking import check
 from slm.show.dispatch import draw, explain
 from slm.show.sliding import slider
 from slm.show.working import Working
+from slm.solving import solve
 from slm.tables.bundled import load
+from slm.tables.reading import read_table
 from slm.tree.cart import CARTClassifier, CARTRegressor
 from slm.tree.gain import gain_ratio, information_gain
 from slm.tree.id3 import C45, ID3
@@ -57,6 +60,9 @@ __all__ = [
     "gini",
     "information_gain",
     "load",
+    "read_table",
+    "save",
     "show",
     "slider",
+    "solve",
 ]

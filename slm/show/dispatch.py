@@ -3,11 +3,19 @@
 from functools import singledispatch
 from typing import Any
 
-from slm.show.working import Block, Working
+from slm.show.reading import reading_blocks
+from slm.show.working import Block, Heading, Working
 
 
 @singledispatch
-def explain(subject: Any, row: Any = None, **options: Any) -> Working:
+def explainer(subject: Any, *row: Any, **options: Any) -> Working:
+    """The explanation that is registered for a type."""
+    raise TypeError(
+        f"explain takes a fitted slm model or one of its results, not a {type(subject).__name__}."
+    )
+
+
+def explain(subject: Any, row: Any = None, *, reading: bool = True, **options: Any) -> Working:
     """The calculation that a student would write by hand, with the numbers put in.
 
     Parameters
@@ -16,6 +24,8 @@ def explain(subject: Any, row: Any = None, **options: Any) -> Working:
         What to explain. A long calculation is shortened, and says so.
     row : mapping, sequence, Series or one-row DataFrame, optional
         Explain the model's answer for this row, in place of how it was fitted.
+    reading : bool
+        Whether to begin with how each column was read, if the table came from :func:`read_table`.
     **options
         ``decimals`` sets the places shown. For a tree model, ``node=3`` gives the calculation
         at ``t3`` alone.
@@ -30,9 +40,12 @@ def explain(subject: Any, row: Any = None, **options: Any) -> Working:
     <BLANKLINE>
     Prediction: approve = yes.
     """
-    raise TypeError(
-        f"explain takes a fitted slm model or one of its results, not a {type(subject).__name__}."
-    )
+    if row is not None:
+        return explainer(subject, row, **options)
+    working, table = explainer(subject, **options), getattr(subject, "table_", None)
+    if not reading or table is None or table.reading is None:
+        return working
+    return Working(*reading_blocks(table), Heading("The calculation"), working)
 
 
 @singledispatch

@@ -8,7 +8,7 @@ from typing import Any
 
 from slm.estimator import check_number
 from slm.metrics import MEASURES, Confusion
-from slm.show.dispatch import draw, explain
+from slm.show.dispatch import draw, explainer
 from slm.show.inline import Format, Strong, cell, escape, render
 from slm.show.notation import decimal, listing, over, plural
 from slm.show.palette import colour
@@ -108,7 +108,7 @@ def _draw_confusion(result: Confusion) -> Block:
     return Matrix(result)
 
 
-@explain.register
+@explainer.register
 def _explain_confusion(result: Confusion, row: Any = None, *, decimals: int = 3) -> Working:
     if row is not None:
         raise TypeError("A confusion matrix has no answer for a row. Leave the row out.")

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from slm._types import Floats
 from slm.estimator import check_number
 from slm.perceptron import Perceptron, Run, State, gram
-from slm.show.dispatch import draw, explain
+from slm.show.dispatch import draw, explainer
 from slm.show.hyperplane import line_chart, row_name, score_chart
 from slm.show.inline import Inline, Math, Strong
 from slm.show.notation import listing, plural, quantity, rounding_note, short
@@ -54,7 +54,7 @@ class _Figures:
         return [rounding_note(self.places)] if self._rounded else []
 
 
-@explain.register
+@explainer.register
 def _explain_perceptron(model: Perceptron, row: Any = None, *, decimals: int = 3) -> Working:
     check_is_fitted(model)
     figures = _Figures(decimals)

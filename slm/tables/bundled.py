@@ -7,6 +7,15 @@ from typing import Any
 import pandas as pd
 
 
+def _catalogue() -> dict[str, Any]:
+    return tomllib.loads((files("slm.data") / "catalogue.toml").read_text(encoding="utf-8"))
+
+
+def table_names() -> list[str]:
+    """The names that :func:`load` knows."""
+    return list(_catalogue()["tables"])
+
+
 def load(name: str, lang: str = "en", subset: str | None = None) -> tuple[pd.DataFrame, pd.Series]:
     """Load a bundled table, with its rows numbered and its categories ordered as in the book.
 
@@ -32,8 +41,7 @@ def load(name: str, lang: str = "en", subset: str | None = None) -> tuple[pd.Dat
     >>> list(X.columns), len(y)
     (['年龄', '有工作', '有自己的房子', '信贷情况'], 15)
     """
-    folder = files("slm.data")
-    catalogue = tomllib.loads((folder / "catalogue.toml").read_text(encoding="utf-8"))
+    folder, catalogue = files("slm.data"), _catalogue()
     if name not in catalogue["tables"]:
         raise ValueError(f"No table is called {name!r}. Choose from {list(catalogue['tables'])}.")
     entry = catalogue["tables"][name]

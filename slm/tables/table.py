@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,9 @@ from sklearn.utils import column_or_1d
 from slm._types import Data, Floats, Ints, Labels
 from slm.tables.columns import Column, categories_of, content
 from slm.tables.schema import Schema
+
+#: The key in ``X.attrs`` under which ``read_table`` leaves an account of what it set aside.
+READING = "slm_reading"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,8 @@ class Table:
         How much each row counts.
     n_declared_classes : int
         The number of classes, with any that ``y`` declares but no row has.
+    reading : dict or None
+        If the rows came from a file, what was set aside in reading it.
     """
 
     schema: Schema
@@ -41,6 +46,7 @@ class Table:
     weights: Floats
     target_name: str
     n_declared_classes: int = 0
+    reading: dict[str, Any] | None = None
 
     @classmethod
     def encode(
@@ -55,9 +61,8 @@ class Table:
             target, classes = encode_labels(cells)
         name = "y" if cells.name is None else str(cells.name)
         n_declared = 0 if regression else len(categories_of(cells))
-        return cls(
-            schema, values, target, classes, _weights(weights, len(values)), name, n_declared
-        )
+        weights, reading = _weights(weights, len(values)), getattr(X, "attrs", {}).get(READING)
+        return cls(schema, values, target, classes, weights, name, n_declared, reading)
 
     @classmethod
     def encode_like(cls, schema: Schema, classes: Labels | None, X: Data, y: Data) -> Self:

@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from slm.estimator import check_number
 from slm.naive_bayes import VARIANCE_FLOOR, NaiveBayes, Normals, Shares
-from slm.show.dispatch import explain
+from slm.show.dispatch import explainer
 from slm.show.inline import Math
 from slm.show.naive_bayes import words
 from slm.show.naive_bayes.posterior import explain_row
@@ -20,7 +20,7 @@ from slm.tables.columns import Column
 MAX_FEATURES, MAX_VALUES, MAX_CLASSES = 8, 12, 10
 
 
-@explain.register
+@explainer.register
 def _explain_model(
     model: NaiveBayes,
     row: Any = None,

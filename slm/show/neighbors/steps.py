@@ -6,7 +6,7 @@ from slm.estimator import check_number
 from slm.neighbors.kdtree import KDTree
 from slm.neighbors.nodes import Node
 from slm.neighbors.search import Search
-from slm.show.dispatch import explain
+from slm.show.dispatch import explain, explainer
 from slm.show.inline import Inline, Strong
 from slm.show.neighbors import words
 from slm.show.notation import listing, plural, quantity
@@ -16,7 +16,7 @@ from slm.show.working import Bullets, Grid, Paragraph, Working
 MAX_NODES, MAX_STEPS, MAX_NEIGHBOURS = 31, 60, 25
 
 
-@explain.register
+@explainer.register
 def _explain_tree(tree: KDTree, row: Any = None, *, decimals: int = 3, **search: Any) -> Working:
     check_number("decimals", decimals, 0, 12, whole=True)
     if row is not None:
@@ -56,7 +56,7 @@ def _split(tree: KDTree, node: Node) -> tuple[Inline, ...]:
     )
 
 
-@explain.register
+@explainer.register
 def _explain_search(search: Search, row: Any = None, *, decimals: int = 3) -> Working:
     check_number("decimals", decimals, 0, 12, whole=True)
     if row is not None:

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from slm._types import Floats, Ints
 from slm.estimator import check_number
 from slm.neighbors.estimators import KNNClassifier, KNNRegressor, NeighborsModel, vote
-from slm.show.dispatch import explain
+from slm.show.dispatch import explainer
 from slm.show.inline import Strong
 from slm.show.neighbors import words
 from slm.show.notation import listing, plural, quantity
@@ -22,7 +22,7 @@ MAX_ROWS = 25
 LOPSIDED = 10
 
 
-@explain.register
+@explainer.register
 def _explain_model(model: NeighborsModel, row: Any = None, *, decimals: int = 3) -> Working:
     check_is_fitted(model)
     check_number("decimals", decimals, 0, 12, whole=True)

@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from slm._types import Ints
 from slm.estimator import check_number
-from slm.show.dispatch import explain
+from slm.show.dispatch import explain, explainer
 from slm.show.inline import Inline, Math, Strong
 from slm.show.notation import decimal, listing, plural, quantity, rounding_note
 from slm.show.tree import words
@@ -25,7 +25,7 @@ from slm.tree.structure import Stop, Tree
 MAX_IN_FULL, MAX_CONTESTS, MAX_LEAVES, MAX_CONDITIONS = 6, 12, 30, 6
 
 
-@explain.register
+@explainer.register
 def _explain_model(
     model: TreeModel, row: Any = None, *, node: int | str | None = None, decimals: int = 3
 ) -> Working:

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from slm._types import Floats
-from slm.show.dispatch import explain
+from slm.show.dispatch import explainer
 from slm.show.inline import Strong
 from slm.show.notation import counts, exact, listing, quantity
 from slm.show.tree import words
@@ -18,7 +18,7 @@ from slm.tree.structure import Tree
 MAX_STEPS = 50
 
 
-@explain.register
+@explainer.register
 def explain_row(tree: Tree, row: Any = None, *, decimals: int = 3) -> Working:
     """The path of one row from the root to its answer; without a row, every path."""
     if row is None:
@@ -84,7 +84,7 @@ def _answer(tree: Tree, answer: Floats, mixed: bool, places: int) -> Paragraph:
     return Paragraph(opening, "Prediction: ", Strong(f"{tree.target_name} = {label}"), ".")
 
 
-@explain.register(list)
+@explainer.register(list)
 def _explain_rules(rules: list[Rule]) -> Working:
     if not rules or not all(isinstance(rule, Rule) for rule in rules):
         raise TypeError("The only list that explain takes is that of rules().")

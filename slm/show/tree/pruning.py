@@ -6,7 +6,7 @@ from functools import singledispatch
 import numpy as np
 
 from slm.estimator import check_number
-from slm.show.dispatch import draw, explain
+from slm.show.dispatch import draw, explainer
 from slm.show.inline import Inline, Strong
 from slm.show.notation import decimal, plural
 from slm.show.tree import words
@@ -27,7 +27,7 @@ def method_blocks(method: Pruning, result: PruningResult, places: int) -> Iterat
     raise TypeError(f"There is no explanation for {type(method).__name__}.")
 
 
-@explain.register
+@explainer.register
 def _explain_result(result: PruningResult, *, decimals: int = 3) -> Working:
     check_number("decimals", decimals, 0, 12, whole=True)
     before, after = (plural(t.n_leaves, "leaf", "leaves") for t in (result.original, result.tree))

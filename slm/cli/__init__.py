@@ -1,0 +1,43 @@
+"""The ``slm`` command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from slm.cli import practice, solve
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see {self.prog} --help)")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. A mistake gives one line on standard error, and the exit status 2."""
+    parser = _Parser(prog="slm", description="Worked solutions and practice problems.")
+    commands = parser.add_subparsers(required=True, metavar="{solve,practice}")
+    solve.add_command(commands)
+    practice.add_command(commands)
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows has a local code page, which lacks the working's symbols.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        settings = vars(parser.parse_args(arguments))
+        settings.pop("run")(settings)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader of the pipe has seen enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, TypeError, OSError) as error:
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}"
+        print(f"slm: {solve.as_flags(' '.join(message.split()))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,48 @@
+"""Writing a worked solution to a file."""
+
+import os
+from pathlib import Path
+from uuid import uuid4
+
+from slm.show.page import standalone_page
+from slm.show.working import Block
+
+
+def save(working: Block, path: str | os.PathLike[str], title: str = "Worked solution") -> None:
+    """Write a working or a drawing as one HTML page that opens offline and prints well.
+
+    A file that is already there is replaced only once the new one is complete.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, slm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     page = pathlib.Path(folder, "loan.html")
+    ...     save(slm.solve(*slm.load("loan"), "id3"), page)
+    ...     "<mfrac>" in page.read_text(encoding="utf-8")
+    True
+    """
+    if not isinstance(working, Block):
+        raise TypeError(
+            f"save takes what explain, draw or solve gives, not a {type(working).__name__}."
+        )
+    target = check_destination(path)
+    page = standalone_page(working, title)
+    draft = target.with_name(f".{uuid4().hex}.tmp")
+    try:
+        draft.write_text(page, encoding="utf-8")
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_destination(path: str | os.PathLike[str]) -> Path:
+    """The file to write. Insisting on .html keeps a slip from overwriting somebody's table."""
+    target = Path(path).expanduser().resolve()
+    if target.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"The page's name must end in .html, but is {target.name!r}.")
+    if not target.parent.is_dir():
+        raise ValueError(f"There is no folder {str(Path(path).parent)!r} to write the page in.")
+    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        raise ValueError(f"{str(path)!r} is a folder, or is write-protected.")
+    return target

@@ -1,0 +1,29 @@
+"""A Working as a page of its own, which needs no script, font file or connection."""
+
+import html
+import re
+from importlib.resources import files
+
+from slm.show.inline import attribute
+from slm.show.working import Block
+
+_MATHS = re.compile(r'<span class="math">\\\((.*?)\\\)</span>', re.DOTALL)
+
+
+def standalone_page(content: Block, title: str) -> str:
+    """A whole HTML document. Its maths is MathML, which browsers typeset by themselves."""
+    from latex2mathml.converter import convert  # Slow to load, and only saving needs it.
+
+    def typeset(match: re.Match[str]) -> str:
+        return f'<span class="math">{convert(html.unescape(match[1]))}</span>'
+
+    styles = "".join(
+        (files("slm.show") / name).read_text(encoding="utf-8") for name in ("slm.css", "page.css")
+    )
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<link rel="icon" href="data:,">\n<title>{attribute(title)}</title>\n'
+        f"<style>\n{styles}</style>\n</head>\n<body>\n<main>\n<h1>{attribute(title)}</h1>\n"
+        f"{_MATHS.sub(typeset, content.to_html())}\n</main>\n</body>\n</html>\n"
+    )

@@ -1,0 +1,79 @@
+"""A whole worked solution: the reading, the calculation, the picture and the predictions."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from slm.estimator import Model
+from slm.show.dispatch import draw, explain
+from slm.show.inline import cell, render
+from slm.show.notation import quantity
+from slm.show.reading import reading_blocks
+from slm.show.working import Block, Bullets, Heading, Paragraph, Working
+
+#: What each method of ``solve`` is called.
+METHOD_NAMES = {
+    "id3": "ID3",
+    "c45": "C4.5",
+    "cart": "CART",
+    "j48": "J48",
+    "naive-bayes": "Naive Bayes",
+    "knn": "Nearest neighbours",
+    "perceptron": "Perceptron",
+}
+PRUNING_NAMES = {
+    "pre": "Pre-pruning by validation error",
+    "loss": "Penalised loss",
+    "rep": "Reduced error (REP)",
+    "pep": "Pessimistic error (PEP)",
+    "mep": "Minimum error (MEP)",
+    "ebp": "Error-based (EBP)",
+    "ccp": "Cost-complexity (CCP)",
+}
+
+
+def solution(
+    model: Model, method: str, rows: Sequence[Any], cautions: Sequence[str], **options: Any
+) -> Working:
+    """Lay out a fitted model, and its answer for each of ``rows``."""
+    places = {key: options[key] for key in options if key == "decimals"}
+    return Working(
+        *reading_blocks(model.table_),
+        *([Bullets(f"Caution: {caution}" for caution in cautions)] if cautions else []),
+        Heading(METHOD_NAMES[method]),
+        explain(model, reading=False, **options),
+        *_picture(model, whole="node" not in options),
+        *(
+            block
+            for row in rows
+            for block in (Heading(f"Predicting {_row(model, row)}"), explain(model, row, **places))
+        ),
+    )
+
+
+def _picture(model: Model, whole: bool) -> Iterator[Block]:
+    result = getattr(model, "pruning_result_", None)
+    if result is not None and whole:
+        return  # The account of the pruning ends with the drawing already.
+    try:
+        picture = draw(model)
+    except ValueError as reason:
+        yield Paragraph(f"There is no drawing. {reason}")
+    else:
+        yield from (Heading("The picture"), picture)
+
+
+def _row(model: Model, row: Any) -> str:
+    schema = model.table_.schema
+    cells = schema.align(schema.one_row(row)).iloc[0].tolist()
+    return ", ".join(
+        f"{column.name} = {_value(value)}"
+        for column, value in zip(schema.columns, cells, strict=True)
+    )
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, float):
+        return "?" if np.isnan(value) else quantity(value)
+    return render(cell(value), "text")

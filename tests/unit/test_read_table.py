@@ -1,0 +1,224 @@
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import slm
+from slm.tables import files
+
+ROWS = [
+    ["天气", "气温", "人数", "出门"],
+    ["晴", 21.5, 3, "是"],
+    ["雨", 0.125, None, "否"],
+    ["NA", -4, 12, "是"],
+    [None, 1234.5, 3, "否"],
+]
+EXPECTED = pd.DataFrame(
+    {
+        "天气": pd.Categorical(["晴", "雨", "NA", None], ["晴", "雨", "NA"]),
+        "气温": [21.5, 0.125, -4, 1234.5],
+        "人数": pd.array([3, None, 12, 3], dtype="Int64"),
+        "出门": pd.Categorical(["是", "否", "是", "否"], ["是", "否"]),
+    },
+    index=range(1, 5),
+)
+
+
+def text(rows=ROWS, sep=",", decimal=".", pad="", **options):
+    file = io.StringIO()
+    cells = [
+        [pad + ("" if c is None else str(c).replace(".", decimal)) + pad for c in r] for r in rows
+    ]
+    csv.writer(file, delimiter=sep, **options).writerows(cells)
+    return file.getvalue()
+
+
+def workbook(rows=ROWS, change=lambda sheet: None):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    change(book.active)
+    book.save(file)
+    return file.getvalue()
+
+
+def read(data, **options):
+    file = io.BytesIO(data.encode() if isinstance(data, str) else data)
+    return pd.concat(slm.read_table(file, **options), axis=1)
+
+
+SPACED = [
+    ["表 1, 周末"] + [None] * 6,
+    [],
+    *([None, r[0], None, *r[1:], None] for r in ROWS),
+    [None] * 7,
+]
+SAVED = {
+    **{e: text().encode(e) for e in ("utf-8", "utf-8-sig", "gbk", "utf-16")},
+    "unicode text": text(sep="\t").encode("utf-16"),
+    "decimal commas": text(sep=";", decimal=","),
+    "semicolons": text(sep=";"),
+    "quoted decimal commas": text(decimal=","),
+    "separator line": "sep=|\n" + text(sep="|"),
+    "full-width commas": text(sep="，"),
+    "LF": text(lineterminator="\n"),
+    "CR": text(lineterminator="\r"),
+    "all quoted": text(quoting=csv.QUOTE_ALL),
+    "spaces": text(pad=" \u3000\xa0"),
+    "question marks": text([["?" if c is None else c for c in row] for row in ROWS]),
+    "title and gaps": text(SPACED),
+    "title and gaps, semicolons": text(SPACED, ";", ","),
+    "thousands": text().replace("1234.5", '"1,234.5"'),
+    "xlsx": workbook(),
+    "xlsx with a title and gaps": workbook(SPACED, lambda sheet: sheet.merge_cells("A1:F1")),
+    "xlsx with an empty sheet": workbook(change=lambda sheet: sheet.parent.create_sheet()),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", SAVED)
+def test_every_way_of_saving_gives_the_same_table(form):
+    pd.testing.assert_frame_equal(read(SAVED[form]), EXPECTED)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8-sig"])
+def test_a_tiny_file_from_excel(encoding, tmp_path):
+    path = tmp_path / "作业.csv"
+    path.write_bytes("天气,出门\r\n晴,是\r\n雨,否\r\n".encode(encoding))
+    with path.open(encoding=encoding) as opened:
+        for source in (path, str(path), opened):
+            X, y = slm.read_table(source)
+            assert (dict(X.iloc[0]), list(y)) == ({"天气": "晴"}, ["是", "否"])
+
+
+def test_words_are_not_read_as_missing_or_as_numbers():
+    frame = read("region,code,flag,y\nNA,007,TRUE,1\nNone,12,FALSE,1\nEU,7,TRUE,-1\n,7,TRUE,+1")
+    assert list(frame["region"].cat.categories) == ["NA", "None", "EU"]
+    assert frame["region"].isna().sum() == 1
+    assert list(frame["code"]) == ["007", "12", "7", "7"]
+    assert list(frame["flag"].cat.categories) == ["TRUE", "FALSE"]
+    assert (list(frame["y"]), frame["y"].dtype) == ([1, 1, -1, 1], np.int64)
+
+
+@pytest.mark.parametrize(
+    ("data", "message", "remedy", "column"),
+    [
+        ("x;y\n1.234;a\n2.500;b", "'1.234' in row 2.*decimal=", {"decimal": ","}, [1234, 2500]),
+        ('x,y\n"1,234",a\n7,b', "'1,234' in row 2.*decimal=", {"decimal": "."}, [1234, 7]),
+        ("x,y\n1,a\nNA,b\n3,a", "'x'.*row 3 has 'NA'.*missing=", {"missing": "NA"}, [1, 3]),
+        (
+            "x,y\n1,a\n3+,b\n2,a",
+            "row 3 has '3\\+'.*categorical=",
+            {"categorical": "x"},
+            ["1", "3+", "2"],
+        ),
+        (
+            "Made,2020\nx,z,y\n1,p,a\n2,q,b",
+            "Row 2 has 3 cells.*header_row=",
+            {"header_row": 2},
+            [1, 2],
+        ),
+        ("1,2,y\n5,6,a\n7,8,b", "Row 1 looks like data.*header_row=1", {"header_row": 1}, [5, 7]),
+        ("x;z,y\n1;2,a\n3;4,b", "sep=", {"sep": ","}, ["1;2", "3;4"]),
+        ("x|y\n1|a\n3|b", "one column.*sep=", {"sep": "|"}, [1, 3]),
+        (
+            "x,y,note\n1,a,\n3,b,ok",
+            "Row 2 has no value for the target 'note'",
+            {"target": "y"},
+            [1, 3],
+        ),
+    ],
+)
+def test_a_doubt_is_named_with_the_argument_that_settles_it(data, message, remedy, column):
+    with pytest.raises(ValueError, match=message):
+        read(data)
+    assert list(read(data, **remedy).iloc[:, 0].dropna()) == column
+
+
+def second_sheet(sheet):
+    other = sheet.parent.create_sheet("other")
+    for row in (["x", "y"], [1, "a"]):
+        other.append(row)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        ("", {}, "empty"),
+        ("x,y\n", {}, "no rows"),
+        ("x,z,y\n1,2,a\n\n3,b\n", {}, "Row 4 has 2 cells, but the header has 3"),
+        ("x,y\n1,a\n2,3,b\n", {}, "Row 3 has 3 cells, but the header has 2"),
+        ("x,x,y\n1,2,a", {}, "Columns 1 and 2 are both called 'x'"),
+        ("x,y\np,a\nx,y\nq,b", {}, "Row 3 repeats the header"),
+        ("x,,y\n1,2,a", {}, "Column 2 has a value in row 2 but no name"),
+        ("p,no,no\np,yes,yes\nq,no,no", {}, "looks like data"),
+        ('x,y\n1,"a\n2,b\n3,a', {}, "Row 2 has a quotation mark"),
+        ("x;z;y\n1,5;2.5;a", {}, "'2.5' in row 2, column 'z' has a decimal point"),
+        ("x,y\n1e999,a", {}, "too large"),
+        ("x,y\n1,a", {"target": "Y"}, "target= names 'Y', but the columns are 'x', 'y'"),
+        ("x,y\n1,a", {"drop": ["id"]}, "drop= names 'id'"),
+        ("x,y\n1,a", {"drop": "x"}, "fewer than two"),
+        ("名,y\n1,a", {"encoding": "ascii"}, "encoding='ascii'"),
+        (b"\xd0\xcf\x11\xe0", {}, r"\.xls"),
+        (workbook()[:500], {}, "damaged"),
+        (workbook(change=second_sheet), {}, "sheet="),
+        (workbook(change=lambda sheet: sheet.merge_cells("A2:A3")), {}, "A2:A3 are merged"),
+        (workbook([*ROWS, ["晴", "=B2*2", 1, "是"]]), {}, "B6 holds a formula"),
+        (workbook(change=lambda sheet: sheet.cell(10**6, 9000, 1)), {}, "limit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_faults_are_named(data, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(data, **options)
+
+
+def test_an_endless_file_is_refused_after_the_limit():
+    class Endless:
+        def read(self, size):
+            return b"x" * size
+
+    with pytest.raises(ValueError, match="5 MB"):
+        slm.read_table(Endless())
+    with pytest.raises(ValueError, match="100,000 rows"):
+        read("x,y\n" * (files.MAX_ROWS + 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("编号", [3, 1, 9, 4, 7]),
+        ("n", range(1, 6)),
+        ("day", ["D1", "D2", "D3", "D4", "D5"]),
+        ("", range(5)),
+    ],
+)
+def test_a_row_number_draws_a_warning_and_is_kept(name, values):
+    data = text([[name, "x", "y"], *([value, "p", "a"] for value in values)])
+    with pytest.warns(UserWarning, match=f"drop='{name or 'row'}'"):
+        assert read(data).shape == (5, 3)
+    assert list(read(data, drop=name or "row")) == ["x", "y"]
+
+
+def test_two_spellings_draw_a_warning():
+    with pytest.warns(UserWarning, match="'Yes' and 'yes'"):
+        read("x,y\np,Yes\np,yes")
+
+
+def test_the_working_begins_with_the_reading():
+    data = "Week 3\nid,n,x,spare,y\n1,2,0.5,,a\n2,1,?,,b\n3,2,1.5,,b"
+    X, y = slm.read_table(io.StringIO(data), drop="id")
+    for model, kind in [(slm.ID3(), "n discrete 1 and 2 0"), (slm.C45(), "n quantity 1 to 2 0")]:
+        working = " ".join(str(slm.explain(model.fit(X, y))).split())
+        assert working.startswith("How the table was read")
+        for phrase in (
+            kind,
+            "x quantity 0.5 to 1.5 1",
+            "title: Week 3",
+            "asked: id",
+            "values: spare",
+        ):
+            assert phrase in working
