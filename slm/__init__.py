@@ -4,6 +4,7 @@ The public names are those of ``__all__`` here and in :mod:`slm.show`.
 """
 
 from slm import show
+from slm.interactive import solver
 from slm.metrics import confusion
 from slm.naive_bayes import NaiveBayes
 from slm.neighbors.estimators import KNNClassifier, KNNRegressor
@@ -65,4 +66,5 @@ __all__ = [
     "show",
     "slider",
     "solve",
+    "solver",
 ]

@@ -4,7 +4,6 @@ import argparse
 import re
 import sys
 import warnings
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +14,14 @@ from slm.show.solution import METHOD_NAMES
 from slm.solving import CLASSIFIERS, PRUNINGS, solve
 from slm.tables.bundled import load, table_names
 from slm.tables.further import read_like, typed_row
+from slm.tables.numerals import typed_number
 from slm.tables.reading import choose_columns, known_columns, read_table
 from slm.tables.table import READING
 
 
 def number(text: str) -> int | float:
-    """A whole number, a decimal, a fraction such as 1/3, or inf."""
-    if re.fullmatch(r"[-+]?\d+", text):
-        return int(text)
-    return float(Fraction(text)) if re.fullmatch(r"\d+/0*[1-9]\d*", text) else float(text)
+    """A number. The parser shows this function's name when it refuses a value."""
+    return typed_number(text)
 
 
 def number_or_word(text: str) -> int | float | str:

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 import zipfile
 from collections import Counter
 from dataclasses import dataclass
@@ -78,8 +79,9 @@ def _decode(data: bytes, encoding: str | None) -> str:
 
 
 def _clean(cell: str) -> str:
-    """Without stray spaces, visible or not."""
-    return " ".join(re.sub("[\u200b\ufeff]", "", cell).split())
+    """Without stray spaces, visible or not, and with one spelling for each accented letter."""
+    spaced = " ".join(re.sub("[\0\u200b\ufeff]", "", cell).split())
+    return unicodedata.normalize("NFC", spaced)
 
 
 def _check_size(n_rows: int, n_columns: int) -> None:

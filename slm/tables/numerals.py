@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cache
 
 
@@ -60,3 +61,10 @@ def decimal_mark(cells: Iterable[tuple[str, str]], separator: str | None) -> str
             "marks decimals, with decimal='.' or decimal=','."
         )
     return usual
+
+
+def typed_number(text: str) -> int | float:
+    """A setting: a whole number, a decimal, a fraction such as 1/3, or inf."""
+    if re.fullmatch(r"[-+]?\d+", text):
+        return int(text)
+    return float(Fraction(text)) if re.fullmatch(r"\d+/0*[1-9]\d*", text) else float(text)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 import warnings
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -201,14 +202,15 @@ def _doubts(X: pd.DataFrame, y: pd.Series) -> Iterable[tuple[str, str]]:
             yield (
                 str(name),
                 (
-                    f"Column {name!r} looks like a row number or name. It tells nothing about a new "
+                    f"Column {name!r} looks like a row number or name. It says nothing of a new "
                     f"row, yet can win every split. Leave it out with drop={name!r}."
                 ),
             )
     for name, column in [*X.items(), (y.name, y)]:
         spellings: dict[str, str] = {}
         for value in column.cat.categories if column.dtype == "category" else ():
-            if (first := spellings.setdefault(str(value).casefold(), value)) != value:
+            key = unicodedata.normalize("NFKC", str(value)).casefold()
+            if (first := spellings.setdefault(key, value)) != value:
                 yield (
                     str(name),
                     f"Column {name!r} has both {first!r} and {value!r}, which count as two.",

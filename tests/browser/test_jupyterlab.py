@@ -1,4 +1,4 @@
-"""A slider in a real JupyterLab, with a kernel behind it."""
+"""A slider and the upload form in a real JupyterLab, with a kernel behind it."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from tests.browser.faults import maths_faults
 from tools.refresh import METADATA
 
-SOURCE = """\
+SLIDER = """\
 import slm
 
 X, y = slm.load("loan")
@@ -30,9 +30,9 @@ PATIENCE_MS = 90_000
 
 
 @pytest.fixture
-def notebook_url(tmp_path):
+def notebook_url(tmp_path, source):
     """Start JupyterLab on loopback, apart from the user's settings, with one notebook."""
-    notebook = new_notebook(cells=[new_code_cell(SOURCE)], metadata=METADATA)
+    notebook = new_notebook(cells=[new_code_cell(source)], metadata=METADATA)
     nbformat.write(notebook, tmp_path / "slider.ipynb")
     token, runtime, log = secrets.token_hex(), tmp_path / "runtime", tmp_path / "lab.log"
     command = [
@@ -66,7 +66,9 @@ def notebook_url(tmp_path):
             server.terminate()
 
 
-def test_a_live_slider_redraws_its_tree_and_typesets_its_maths(notebook_url, page):
+@pytest.fixture
+def output(notebook_url, page):
+    """The output area of the notebook's one cell, which has been set running."""
     page.set_default_timeout(PATIENCE_MS)
     page.goto(notebook_url)
     page.wait_for_function(
@@ -75,8 +77,11 @@ def test_a_live_slider_redraws_its_tree_and_typesets_its_maths(notebook_url, pag
     )
     page.locator(".jp-Notebook .cm-content").click()
     page.keyboard.press("Control+Enter")
+    return page.locator(".jp-OutputArea")
 
-    output = page.locator(".jp-OutputArea")
+
+@pytest.mark.parametrize("source", [SLIDER], ids=["slider"])
+def test_a_live_slider_redraws_its_tree_and_typesets_its_maths(output):
     handle, tree = output.locator(".noUi-handle"), output.locator(".slm-tree svg")
 
     def check_frame(has_split):
@@ -92,3 +97,24 @@ def test_a_live_slider_redraws_its_tree_and_typesets_its_maths(notebook_url, pag
     check_frame(has_split=False)
     handle.drag_to(output.locator(".widget-label").first)
     check_frame(has_split=True)
+
+
+@pytest.mark.parametrize("source", ["import slm; slm.solver()"], ids=["form"])
+def test_an_uploaded_table_is_solved_and_can_be_corrected(output, page, tmp_path):
+    path, view = tmp_path / "作业.csv", output.locator(".widget-htmlmath-content")
+
+    def upload(text):
+        path.write_bytes(text.encode("gbk"))
+        with page.expect_file_chooser() as choosing:
+            output.get_by_role("button", name="Upload a table").click()
+        choosing.value.set_files(path)
+
+    upload("天气,出门\r\n晴,是\r\n雨,\r\n")
+    expect(view).to_contain_text("Row 3 has no value", timeout=PATIENCE_MS)
+    upload("天气,出门\r\n$5 or $6,是\r\n<b>,否\r\n")
+    expect(view).to_contain_text("Split on 天气", timeout=PATIENCE_MS)
+    expect(view.locator(".math mjx-container").first).to_be_visible(timeout=PATIENCE_MS)
+    expect(view).to_contain_text("$5 or $6 (1, 0) and <b> (0, 1)")
+    output.locator("select").first.select_option("Naive Bayes")
+    expect(view).not_to_contain_text("Split on", timeout=PATIENCE_MS)
+    expect(view).to_contain_text("Naive Bayes")

@@ -36,7 +36,7 @@ def run(capsys, tmp_path, monkeypatch):
         ("vote --method j48", "to 6 leaves"),
         ("vote --method j48 --prune none", "19 leaves"),
         ("bayes-example --method naive-bayes --predict 2,S", "28/459"),
-        ("points.csv --method perceptron --order 1,3,3,3,2,3,3,3,1,3,3", "− 5"),
+        ("points.csv --method perceptron --order 1,3,3,3,2,3,3,3,1,3,3", "w = (2, 1) b = −5"),
         ("points.csv --method knn --k 1 --p inf --predict 0,0", "y = -1"),
         ("watermelon-numeric --method cart --target sugar --max-depth 1", "target: quantity"),
     ],
