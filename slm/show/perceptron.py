@@ -31,9 +31,9 @@ class _Figures:
 
     def __call__(self, x: float) -> str:
         text = short(x, self.places)
-        if x and text == "0":
-            # Whether a margin is zero decides an update, so no other number may read as zero.
-            text = quantity(float(f"{x:.2g}"))
+        if text == "0" or abs(x) < min(0.1, 10 ** (2 - self.places)):
+            # A small eta makes every number small, and only a margin of zero may read as zero.
+            text = quantity(float(f"{x:.3g}"))
         self._rounded |= not math.isclose(float(text.replace("−", "-")), x, rel_tol=1e-9)
         return text
 
@@ -89,9 +89,16 @@ def _fitting(model: Perceptron, figures: _Figures) -> Iterator[Block]:
     yield from _result(model, final, figures)
 
 
+def _labels(model: Perceptron) -> str:
+    """Which class stands for which sign, unless the classes are the signs."""
+    negative, positive = model.classes_.tolist()
+    if (negative, positive) == (-1, 1):
+        return ""
+    return f"The class {positive} stands for +1, and {negative} for −1. "
+
+
 def _opening(model: Perceptron) -> Block:
-    run, (negative, positive) = model.run_, model.classes_.tolist()
-    labels = f"The class {positive} stands for +1, and {negative} for −1. "
+    run = model.run_
     choice = "The rows are swept in order, again and again."
     if run.n_named >= model.n_updates_:
         choice = "The rows are taken in the order given."
@@ -102,7 +109,7 @@ def _opening(model: Perceptron) -> Block:
         f"and {_features(model)}, with ",
         Math(rf"\eta = {quantity(run.eta)}"),
         ", starting from zero. ",
-        "" if (negative, positive) == (-1, 1) else labels,
+        _labels(model),
         "The score of row ",
         Math("i"),
         " is ",
@@ -134,7 +141,7 @@ def _mistakes(state: State) -> str:
 
 def _update(run: Run, update: int, old: State, new: State, figures: _Figures) -> Iterator[Block]:
     row = run.rows[update - 1]
-    i, x, y, eta = f"{{{row + 1}}}", run.values[row], run.signs[row], quantity(run.eta)
+    i, x, y, eta = f"{{{row + 1}}}", run.values[row], run.signs[row], figures(run.eta)
     choice = ""
     if old.mistakes.sum() > 1:
         chooser = "The order given names" if update <= run.n_named else "The sweep comes first to"
@@ -221,7 +228,8 @@ def _prediction(model: Perceptron, row: Any, figures: _Figures) -> Iterator[Bloc
         reason = f"The score is {'positive' if score > 0 else 'negative'}, so the sign is "
         reason += "+1." if score > 0 else "−1."
     answer = str(label) if isinstance(label, str) else str(label).replace("-", "−")
-    yield Paragraph(reason, " Prediction: ", Strong(f"{model.table_.target_name} = {answer}"), ".")
+    prediction = Strong(f"{model.table_.target_name} = {answer}")
+    yield Paragraph(f"{reason} {_labels(model)}Prediction: ", prediction, ".")
 
 
 @draw.register

@@ -79,6 +79,18 @@ def test_one_row(row, ending):
     assert text(slm.explain(slm.Perceptron().fit(X, Y), row)).endswith(ending)
 
 
+def test_a_prediction_says_which_class_has_which_sign():
+    shown = text(slm.explain(slm.Perceptron().fit(X, ["+", "+", "-"]), [3, 3]))
+    assert shown.endswith("−1. The class - stands for +1, and + for −1. Prediction: y = +.")
+
+
+def test_a_small_eta_keeps_its_digits():
+    shown = text(slm.explain(slm.Perceptron(0.0015).fit(X, Y)))
+    assert "w = (0.0045, 0.0045) − 0.0015 · (1, 1) = (0.003, 0.003)" in shown
+    assert "b = 0.0015 − 0.0015 = 0" in shown
+    assert "b = 0 + 0.333 = 0.333" in text(slm.explain(slm.Perceptron(1 / 3).fit(X, Y)))
+
+
 def test_a_small_score_is_not_shown_as_zero_and_rounding_is_declared():
     model = slm.Perceptron().fit(X, Y)
     assert "= −0.0001 The score is negative" in text(slm.explain(model, [1, 1.9999]))
