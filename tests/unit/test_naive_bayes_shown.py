@@ -80,6 +80,14 @@ def test_awkward_columns_are_explained_and_drawn():
     assert "spike = 2" in slm.draw(model, row=row).to_html()
 
 
+@pytest.mark.parametrize("n_columns", [1, 12])
+def test_a_density_is_not_called_a_probability(n_columns):
+    X = np.tile([[0.1], [0.2], [0.3], [0.4]], n_columns)
+    working = text(slm.explain(slm.NaiveBayes().fit(X, list("AABB")), X[0]))
+    assert "height of the class's normal curve" in working
+    assert "probability" not in working
+
+
 def test_a_wide_table_shows_the_features_that_decided():
     X = np.tile([[0], [1], [0], [1]], 30)
     X[:, 17] = [0, 0, 1, 1]

@@ -24,6 +24,8 @@ MAX_DENOMINATOR = 10**6
 #: A product is written out only if no factor's logarithm is larger in size than this.
 MAX_LOG = 50
 
+_DENSITY_NOTE = "A continuous feature's factor is the height of the class's normal curve."
+
 
 @dataclass(frozen=True, eq=False)
 class Answer:
@@ -56,6 +58,11 @@ class Answer:
         """Each used cell as "feature = value"."""
         columns = self.model.table_.schema.columns
         return [words.condition(columns[j], self.cells[j]) for j in self.used]
+
+    @property
+    def has_densities(self) -> bool:
+        """Whether any used feature is continuous, so that its factor may exceed 1."""
+        return any(isinstance(self.model.estimates_.features[j], Normals) for j in self.used)
 
     def contest(self) -> tuple[int, int, Floats, Ints]:
         """The winner, the runner-up, each used feature's log ratio, and their order by size."""
@@ -108,14 +115,15 @@ def _products(answer: Answer, places: int) -> Iterator[Block]:
             for i, name in enumerate(["prior", *answer.conditions])
         ),
     )
-    if any(isinstance(answer.model.estimates_.features[j], Normals) for j in answer.used):
-        yield Paragraph("A continuous feature's factor is the height of the class's normal curve.")
+    if answer.has_densities:
+        yield Paragraph(_DENSITY_NOTE)
     fractions = _fractions(answer)
     if fractions:
         joints = [tex(joint) for joint in fractions]
     else:
         joints = [words.significant_tex(joint, places) for joint in np.exp(answer.log_joint)]
-    yield Paragraph("Multiply down each column, for the joint probability of row and class.")
+    kind = "density" if answer.has_densities else "probability"
+    yield Paragraph(f"Multiply down each column, for the joint {kind} of row and class.")
     for name, column, joint in zip(classes, factors, joints, strict=True):
         yield Paragraph(f"{name}:")
         yield Equation(r" \times ".join(column) + f" = {joint}")
@@ -201,6 +209,8 @@ def _log_odds(answer: Answer, log_posterior: Floats, places: int) -> Iterator[Bl
         rows.append([f"{len(rest)} more", "", "", ratios[rest].sum()])
     rows.append(["total", "", "", log_posterior[winner] - log_posterior[rival]])
     yield Grid(["factor", labels[winner], labels[rival], "weight"], rows, [len(rows) - 1], places)
+    if answer.has_densities:
+        yield Paragraph(_DENSITY_NOTE)
     if len(rest):
         yield Paragraph(
             f"Shortened: the {MAX_FACTORS} weightiest of {len(order)} features are listed."
