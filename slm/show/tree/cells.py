@@ -1,35 +1,46 @@
-"""A tree on two continuous features, drawn as the cells into which it cuts the plane."""
+"""A tree on one or two continuous features, drawn as the cells into which it cuts their space."""
 
 from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from slm._types import Floats
 from slm.show.charts import Chart
 from slm.show.notation import plural
 from slm.show.palette import GREY, colour
 from slm.show.tree.drawing import MAX_NODES
+from slm.tables.table import Table
 from slm.tree.model import TreeModel
+from slm.tree.structure import Tree
 
 
 def partition(model: TreeModel, *, size: float = 6, **settings: Any) -> Chart:
-    """The cells of a classification tree on two continuous features, under its training rows.
+    """The cells of a tree, under its training rows.
 
-    A cell has the colour of its majority, the stronger the purer it is. ``size`` is that of a
-    row's marker, and ``settings`` go to :class:`Chart`.
+    A classifier on two continuous features cuts the plane. A cell has the colour of its majority,
+    the stronger the purer it is. A regressor on one continuous feature cuts the line, and is drawn
+    as a step function. ``size`` is that of a row's marker, and ``settings`` go to :class:`Chart`.
 
     Examples
     --------
     >>> import slm
     >>> partition(slm.ID3().fit(*slm.load("watermelon-numeric")))
     [Chart: The plane of density and sugar, cut into 5 cells, with the training rows]
+    >>> partition(slm.CARTRegressor().fit([[1], [2], [3]], [1.0, 1.0, 4.0]))
+    [Chart: The predicted y against x1, in 2 steps, with the training rows]
     """
     check_is_fitted(model)
     tree, table = model.tree_, model.table_
-    if tree.classes is None or table.schema.discrete.tolist() != [False, False]:
-        raise ValueError("Only a classifier on exactly two continuous features has such a picture.")
+    if table.schema.discrete.tolist() != [False] * (1 if tree.classes is None else 2):
+        raise ValueError(
+            "Only a classifier on exactly two continuous features, or a regressor on exactly one, "
+            "has such a picture."
+        )
     if max(tree.n_nodes, len(table)) > MAX_NODES:
         raise ValueError(f"At most {MAX_NODES} nodes and {MAX_NODES} rows can be drawn.")
+    if tree.classes is None:
+        return _steps(tree, table, size, settings)
     across, up = (column.name for column in table.schema.columns)
     cells = plural(tree.n_leaves, "cell")
     alt = f"The plane of {across} and {up}, cut into {cells}, with the training rows"
@@ -37,15 +48,34 @@ def partition(model: TreeModel, *, size: float = 6, **settings: Any) -> Chart:
     chart.points(table.values, tree.classes[table.target], tree.classes, size)
     chart.ax.set(xlim=chart.ax.get_xlim(), ylim=chart.ax.get_ylim())
 
-    bounds = np.empty((tree.n_nodes, 2, 2))  # By node, by feature: the low and the high edge.
-    bounds[0] = chart.ax.get_xlim(), chart.ax.get_ylim()
-    for node in range(1, tree.n_nodes):
-        parent = tree.parent[node]
-        bounds[node] = bounds[parent]
-        bounds[node, tree.feature[parent], 1 - tree.branch[node]] = tree.cut[parent]
+    bounds = _bounds(tree, [chart.ax.get_xlim(), chart.ax.get_ylim()])
     for leaf in np.flatnonzero(tree.is_leaf):
         (left, right), (low, high) = bounds[leaf]
         tint = colour(tree.label[leaf]), round(0.3 * tree.value[leaf].max() ** 2, 2)
         corners = [left, right, right, left], [low, low, high, high]
         chart.ax.fill(*corners, facecolor=tint, edgecolor=GREY, linewidth=0.8)
     return chart
+
+
+def _steps(tree: Tree, table: Table, size: float, settings: dict[str, Any]) -> Chart:
+    across, up = table.schema.columns[0].name, table.target_name
+    steps = plural(tree.n_leaves, "step")
+    alt = f"The predicted {up} against {across}, in {steps}, with the training rows"
+    chart = Chart(alt, across, up, **settings)
+    chart.ax.plot(table.values[:, 0], table.target, "o", color=GREY, ms=size, label="rows")
+    chart.ax.set(xlim=chart.ax.get_xlim())
+    leaves = [node for node in tree.preorder() if tree.is_leaf[node]]
+    edges = _bounds(tree, [chart.ax.get_xlim()])[leaves].ravel()
+    chart.ax.plot(edges, tree.value[leaves, 0].repeat(2), color=colour(0), label="tree")
+    return chart
+
+
+def _bounds(tree: Tree, limits: list[tuple[float, float]]) -> Floats:
+    """By node, by feature: the low and the high edge of its cell."""
+    bounds = np.empty((tree.n_nodes, len(limits), 2))
+    bounds[0] = limits
+    for node in range(1, tree.n_nodes):
+        parent = tree.parent[node]
+        bounds[node] = bounds[parent]
+        bounds[node, tree.feature[parent], 1 - tree.branch[node]] = tree.cut[parent]
+    return bounds

@@ -1,19 +1,21 @@
 """The contest of features at one node, by information gain or gain ratio."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
 from slm._types import Floats, Ints
-from slm.show.inline import Inline, Math, Strong
+from slm.show.inline import Inline, Math
 from slm.show.notation import counts, cut_point, decimal, listing, over, short
+from slm.show.tree import trials
 from slm.show.working import Block, Equation, Grid, Paragraph
 from slm.tree.impurity import entropy
+from slm.tree.j48_rule import J48Rule
 from slm.tree.replay import Contest
 
-#: Past these sizes the calculation is shortened: features worked in full, features in the table
-#: of gains, and terms in a sum.
-MAX_WORKED, MAX_LISTED, MAX_TERMS = 8, 20, 8
+#: The most terms of a sum that are written out.
+MAX_TERMS = 8
 
 
 def entropy_line(symbol: str, weights: Floats, places: int) -> str:
@@ -22,41 +24,38 @@ def entropy_line(symbol: str, weights: Floats, places: int) -> str:
     if len(present) == 1:
         return rf"{symbol} = -{over(total, total)} \log_2 {over(total, total)} = 0"
     terms = [rf"{over(n, total)} \log_2 {over(n, total)}" for n in present]
-    return f"{symbol} = -{_sum(terms, '-')} = {decimal(entropy(counts=weights), places)}"
+    return f"{symbol} = -{long_sum(terms, '-')} = {decimal(entropy(counts=weights), places)}"
 
 
-def _sum(terms: list[str], sign: str) -> str:
+def long_sum(terms: list[str], sign: str) -> str:
+    """Terms joined by a sign, with dots for the middle of a long list."""
     if len(terms) > MAX_TERMS:
         terms = [*terms[: MAX_TERMS - 2], r"\cdots", terms[-1]]
     return f" {sign} ".join(terms)
 
 
-def contest_blocks(contest: Contest, places: int, in_full: bool) -> Iterator[Block]:
+def deduction(contest: Contest, feature: int) -> str:
+    """What J48 charges a continuous feature for its choice of cuts, in TeX."""
+    n_cuts = len(contest.trials(feature).allowed)
+    return rf"\frac{{\log_2 {n_cuts}}}{{{short(contest.level.weight[0])}}}"
+
+
+def gain_blocks(contest: Contest, places: int, in_full: bool) -> Iterator[Block]:
     """H(D), then each feature if ``in_full``, then the table that compares them."""
-    scores = contest.rule.scores(contest.candidates)[:, 0].tolist()
-    offered = np.flatnonzero(contest.candidates.offered).tolist()
-    # The winners lead, so that no shortening can leave the chosen feature out.
-    ranked = sorted(offered, key=lambda j: (j not in contest.winners, -round(scores[j], 10)))
     yield Equation(entropy_line("H(D)", contest.level.counts[0], places))
-    if in_full:
-        for feature in sorted(ranked[:MAX_WORKED]):
-            yield from _feature(contest, feature, places)
-        if len(ranked) > MAX_WORKED:
-            yield Paragraph(f"Shortened: the best {MAX_WORKED} features are worked in full.")
-    yield _comparison(contest, sorted(ranked[:MAX_LISTED]), places)
-    if len(ranked) > MAX_LISTED:
-        yield Paragraph(f"Shortened: the best {MAX_LISTED} of {len(ranked)} features are listed.")
-
-
-def _symbol(feature: int) -> str:
-    return f"A_{{{feature + 1}}}"
+    yield from trials.features_in_turn(
+        contest,
+        partial(_feature, contest, places=places) if in_full else None,
+        partial(_comparison, contest, places=places),
+    )
 
 
 def _branch_names(contest: Contest, feature: int, branches: Ints) -> list[str]:
     categories = contest.level.table.schema.columns[feature].categories
     if categories is not None:
         return [str(categories[branch]) for branch in branches]
-    cut = cut_point(contest.candidates.cut[feature, 0])
+    tried = contest.trials(feature)
+    cut = cut_point(tried.cut[tried.best])
     return [f"≤ {cut}", f"> {cut}"]
 
 
@@ -72,23 +71,33 @@ def _parts(contest: Contest, feature: int) -> tuple[list[str], Floats]:
     return _branch_names(contest, feature, branches[filled]), level.counts[filled]
 
 
+def _cuts(contest: Contest, feature: int, places: int) -> Iterator[Block]:
+    tried = contest.trials(feature)
+
+    def cells(i: int) -> list[str | float]:
+        sides = contest.branches(feature, tried.cut[i])[1].counts
+        return [*map(trials.part_counts, sides), tried.gain[i]]
+
+    note = trials.discount(contest, feature, "gain")
+    return trials.trial_blocks(contest, feature, ["≤", ">", "gain"], cells, places, note)
+
+
 def _feature(contest: Contest, feature: int, places: int) -> Iterator[Block]:
-    column, a = contest.level.table.schema.columns[feature], _symbol(feature)
+    a, is_cut = trials.symbol(feature), contest.is_binary(feature)
     names, parts = _parts(contest, feature)
     sizes, whole = parts.sum(axis=1), contest.level.weight[0]
-    known = sizes.sum()
-    complete = bool(np.isclose(known, whole, rtol=1e-9, atol=0))
+    known, complete = sizes.sum(), contest.known[feature].all()
 
     described = [f"{name} {counts(part)}" for name, part in zip(names, parts, strict=True)]
-    how = " parts the rows into " if column.discrete else ", at its best cut, parts the rows into "
-    intro: list[Inline] = [Math(a), ", ", Strong(column.name), "," * column.discrete + how]
-    intro.append(f"{listing(described, MAX_TERMS)}.")
-    d, lines = "D" if complete else "D'", []
-    if not complete:
-        intro += [" Only the rows ", Math(d), " that have a value count, and their share "]
-        intro += [Math(rf"\rho = {over(known, whole)}"), " discounts the gain."]
-        lines.append(entropy_line(f"H({d})", parts.sum(axis=0), places))
-    yield Paragraph(*intro)
+    parting = f" parts the rows into {listing(described, MAX_TERMS)}."
+    if is_cut:
+        yield from _cuts(contest, feature, places)
+        yield Paragraph(f"The best cut{parting}")
+    else:
+        note = trials.discount(contest, feature, "gain")
+        yield Paragraph(trials.subject(contest, feature), parting, note)
+    d = "D" if complete else "D'"
+    lines = [] if complete else [entropy_line(f"H({d})", parts.sum(axis=0), places)]
 
     # A pure part has entropy 0 and equal parts have equal entropy, so each is worked only once.
     mixed = {counts(part): part for part in parts[:MAX_TERMS] if np.count_nonzero(part) > 1}
@@ -98,10 +107,13 @@ def _feature(contest: Contest, feature: int, places: int) -> Iterator[Block]:
         for size, part in zip(sizes, parts, strict=True)
     ]
     after = decimal(_conditional_entropy(parts), places)
-    lines.append(rf"H({d} \mid {a}) = {_sum(terms, '+')} = {after}")
+    lines.append(rf"H({d} \mid {a}) = {long_sum(terms, '+')} = {after}")
     fall = f"{decimal(entropy(counts=parts.sum(axis=0)), places)} - {after}"
     gain = decimal(contest.candidates.gain[feature, 0], places)
-    lines.append(f"g(D, {a}) = {fall if complete else f'{over(known, whole)} ({fall})'} = {gain}")
+    fall = fall if complete else f"{over(known, whole)} ({fall})"
+    if is_cut and isinstance(contest.rule, J48Rule):
+        fall = f"{fall} - {deduction(contest, feature)}"
+    lines.append(f"g(D, {a}) = {fall} = {gain}")
     if contest.rule.by_ratio:
         shares = sizes if complete else np.append(sizes, whole - known)
         information = decimal(contest.candidates.split_information[feature, 0], places)
@@ -116,20 +128,18 @@ def _entropy(part: Floats, places: int) -> str:
 
 
 def _comparison(contest: Contest, features: list[int], places: int) -> Grid:
-    found, by_ratio = contest.candidates, contest.rule.by_ratio
-    header: list[Inline] = ["feature"]
-    header += [Math("g(D, A)"), Math("H_A(D)"), Math("g_R(D, A)")] if by_ratio else []
-    # With missing values, each feature's H(D|A) would be over different rows, so it is left out.
-    complete = not np.isnan(contest.level.table.values[contest.level.flow.row]).any()
-    header += [] if by_ratio else [Math(r"H(D \mid A)")] * complete + [Math("g(D, A)")]
-    rows = []
-    for j in features:
-        column = contest.level.table.schema.columns[j]
-        title = column.name if column.discrete else f"{column.name} ≤ {cut_point(found.cut[j, 0])}"
-        if by_ratio:
-            rows.append([title, found.gain[j, 0], found.split_information[j, 0], found.ratio[j, 0]])
-        else:
-            after = [_conditional_entropy(_parts(contest, j)[1])] * complete
-            rows.append([title, *after, found.gain[j, 0]])
+    found = contest.candidates
+    columns: dict[Inline, Iterable[str | float]] = {}
+    columns["feature"] = [trials.best_test(contest, j) for j in features]
+    if not contest.known.all():
+        # Each feature's H(D|A) would be over different rows, so it is left out.
+        columns[Math(r"\rho")] = [trials.known_share(contest, j) for j in features]
+    elif not contest.rule.by_ratio:
+        after = [_conditional_entropy(_parts(contest, j)[1]) for j in features]
+        columns[Math(r"H(D \mid A)")] = after
+    columns[Math("g(D, A)")] = found.gain[features, 0]
+    if contest.rule.by_ratio:
+        columns[Math("H_A(D)")] = found.split_information[features, 0]
+        columns[Math("g_R(D, A)")] = found.ratio[features, 0]
     marked = [i for i, j in enumerate(features) if j in contest.winners]
-    return Grid(header, rows, marked, places)
+    return Grid(list(columns), zip(*columns.values(), strict=True), marked, places)

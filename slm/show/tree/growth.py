@@ -10,12 +10,13 @@ from slm._types import Ints
 from slm.estimator import check_number
 from slm.show.dispatch import explain
 from slm.show.inline import Inline, Math, Strong
-from slm.show.notation import decimal, listing, plural, quantity, rounding_note
-from slm.show.tree import words
-from slm.show.tree.gains import contest_blocks
+from slm.show.notation import decimal, listing, plural, quantity, rounding_note, short
+from slm.show.tree import cart, safeguards, trials, words
+from slm.show.tree.gains import gain_blocks
 from slm.show.tree.paths import explain_row
 from slm.show.working import Block, Bullets, Heading, Paragraph, Working
-from slm.ties import heaviest
+from slm.ties import first_heaviest, heaviest
+from slm.tree.j48_rule import J48Rule
 from slm.tree.model import TreeModel
 from slm.tree.replay import Contest, contests
 from slm.tree.structure import Stop, Tree
@@ -50,7 +51,7 @@ def _explain_model(
 
     nodes = np.arange(tree.n_nodes)
     size = f"{plural(tree.n_leaves, 'leaf', 'leaves')} and depth {tree.depth}"
-    method = type(model).__name__.replace("C45", "C4.5")
+    method = type(model).__name__.replace("C45", "C4.5") if tree.multiway else "CART"
     return Working(
         Paragraph(
             f"{method} on {plural(len(model.table_), 'row')}. ",
@@ -59,6 +60,7 @@ def _explain_model(
             f" is the rows that reach it. {rounding_note(decimals)}",
         ),
         *_kinds(tree),
+        *safeguards.preamble(model.table_, model.rule_),
         *_contests(model, tree, nodes, decimals),
         Heading("The leaves"),
         *_leaves(model, tree, nodes),
@@ -78,14 +80,21 @@ def _kinds(tree: Tree) -> Iterator[Block]:
 
 def _contests(model: TreeModel, tree: Tree, nodes: Ints, places: int) -> Iterator[Block]:
     """The calculation at each of ``nodes`` where features were compared."""
-    nodes = nodes[np.isin(tree.stop[nodes], [Stop.NO, Stop.THRESHOLD])]
+    compared = [Stop.NO, Stop.THRESHOLD]
+    if isinstance(model.rule_, J48Rule):
+        compared += [Stop.NO_SPLIT, Stop.NO_GAIN, Stop.COLLAPSED]
+    nodes = nodes[np.isin(tree.stop[nodes], compared)]
+    blocks = gain_blocks if tree.multiway else cart.cart_blocks
     replayed = contests(tree, model.table_, model.rule_, nodes[:MAX_CONTESTS])
     for i, contest in enumerate(replayed):
         if i == MAX_IN_FULL:
             yield Paragraph("Shortened: from here on, each node has only its table.")
         yield Heading(f"Node {_title(tree, contest.node)}")
-        yield from contest_blocks(contest, places, in_full=i < MAX_IN_FULL)
-        yield Paragraph(*_choice(tree, contest, places))
+        yield from blocks(contest, places, in_full=i < MAX_IN_FULL)
+        yield from safeguards.exclusions(contest, places)
+        yield Paragraph(*_choice(tree, contest, places, in_full=i < MAX_IN_FULL))
+        yield from safeguards.influences(contest)
+        yield from _sharing(tree, contest)
     if len(nodes) > MAX_CONTESTS:
         yield Paragraph(
             f"Shortened: {plural(len(nodes) - MAX_CONTESTS, 'more node')} left out. For any one, "
@@ -100,44 +109,105 @@ def _title(tree: Tree, node: int) -> str:
     return f"{words.name(tree, node)}, {', '.join(path) or 'all rows'}: {words.counts(tree, node)}"
 
 
-def _choice(tree: Tree, contest: Contest, places: int) -> Iterator[Inline]:
-    rule, columns = contest.rule, tree.require_schema().columns
-    measure = "gain ratio" if rule.by_ratio else "gain"
-    best = decimal(rule.scores(contest.candidates).max(), places)
-    if tree.stop[contest.node] == Stop.THRESHOLD:
-        yield f"The largest {measure}, {best}, is below the threshold {quantity(rule.threshold)}. "
+def _choice(tree: Tree, contest: Contest, places: int, in_full: bool) -> Iterator[Inline]:
+    rule, winners = contest.rule, contest.winners
+    if not len(winners):
+        offered = contest.candidates.offered.any()
+        yield (
+            "No feature that may compete gains anything. " if offered else "No split is on offer. "
+        )
         yield Strong("Stop.")
         return
-    names = [columns[j].name for j in contest.winners]
-    if len(names) > 1:
-        yield f"A tie: {listing(names)} share the largest {measure}, {best}. "
-        yield "The first column wins. "
+    if tree.multiway:
+        measure = "largest gain ratio" if rule.by_ratio else "largest gain"
+        measure += " among those that compete" * rule.gain_filter
+        best = decimal(rule.scores(contest.candidates)[winners[0], 0], places)
     else:
-        yield f"The largest {measure} is {best}. "
-    yield Strong(f"Split on {names[0]}.")
+        measure, best = cart.winning_score(contest, places)
+    if tree.stop[contest.node] == Stop.THRESHOLD:
+        yield f"The {measure}, {best}, is below the threshold {quantity(rule.threshold)}. "
+        yield Strong("Stop.")
+        return
+    if len(winners) > 1:
+        names = listing(trials.feature_name(contest, j) for j in winners)
+        yield f"A tie: {names} share the {measure}, {best}. The first column wins. "
+    else:
+        yield f"The {measure} is {best}. "
+    if not in_full and (tie := trials.tie_within(contest, winners[0])):
+        yield f"{tie} "
+    name, test = trials.feature_name(contest, winners[0]), trials.best_test(contest, winners[0])
+    yield Strong(f"Split on {name}.")
+    if contest.is_binary(winners[0]):
+        yield safeguards.moved_cut(contest, winners[0]) or f" The test is {test}."
+    if tree.stop[contest.node] == Stop.COLLAPSED:
+        yield " What grows from this split removes no training error, so J48 collapses it again."
+
+
+def _sharing(tree: Tree, contest: Contest) -> Iterator[Block]:
+    """Where the rows go that lack the tested value."""
+    node, feature = contest.node, tree.feature[contest.node]
+    if tree.is_leaf[node] or contest.known[feature].all():
+        return
+    rows = np.sort(contest.level.flow.row[~contest.known[feature]]) + 1
+    weights = contest.branches(feature)[1].weight
+    shares = listing(
+        f"{short(weight)}/{short(weights.sum())} to {words.name(tree, child)}"
+        for child, weight in zip(tree.children(node), weights, strict=True)
+        if weight
+    )
+    who = f"Row {rows[0]} has" if len(rows) == 1 else f"Rows {listing(map(str, rows))} have"
+    yield Paragraph(
+        f"{who} no value for {words.feature(tree, node)} (counting the training rows from 1). "
+        f"{'Its weight' if len(rows) == 1 else 'The weight of each'} here is shared out in "
+        f"proportion to the rows that have one: {shares}."
+    )
 
 
 def _leaves(model: TreeModel, tree: Tree, nodes: Ints) -> Iterator[Block]:
     """Why each leaf among ``nodes`` stopped, and what it says."""
     leaves = nodes[tree.is_leaf[nodes]]
-    reasons = {
-        Stop.PURE: "Its rows all agree",
-        Stop.EMPTY: "No row reaches it",
-        Stop.NO_SPLIT: "No feature is left that can part its rows",
-        Stop.THRESHOLD: "No feature reaches the threshold",
-        Stop.DEPTH: f"It is at the depth limit, {model.rule_.max_depth}",
-        Stop.TOO_FEW: "It has too few rows to fill two branches",
-        Stop.NO_GAIN: "No eligible feature gains anything",
-        Stop.COLLAPSED: "The subtree grown here removed no training error and was collapsed",
-        Stop.FRAGMENTS: "It holds only pieces of rows, one row's worth at most",
-    }
+    listed = leaves[:MAX_LEAVES]
+    mixed = listed[~np.isin(tree.stop[listed], [Stop.PURE, Stop.EMPTY])]
+    replayed = {c.node: c for c in contests(tree, model.table_, model.rule_, mixed)}
     if len(leaves):
         yield Bullets(
-            (f"{_title(tree, leaf)}. {reasons[Stop(tree.stop[leaf])]}, ", *_verdict(tree, leaf))
-            for leaf in leaves[:MAX_LEAVES]
+            (
+                f"{_title(tree, leaf)}. {_reason(Stop(tree.stop[leaf]), replayed.get(leaf))}, ",
+                *_verdict(tree, leaf),
+                _outweighed(tree, replayed[leaf]) if leaf in replayed else "",
+            )
+            for leaf in listed
         )
     if len(leaves) > MAX_LEAVES:
         yield Paragraph(f"Shortened: {MAX_LEAVES} of {len(leaves)} leaves are listed.")
+
+
+def _reason(stop: Stop, contest: Contest | None) -> str:
+    if contest is None:
+        return "Its rows all agree" if stop == Stop.PURE else "No row reaches it"
+    rule = contest.rule
+    if stop == Stop.TOO_FEW and isinstance(rule, J48Rule):
+        return f"It has too few rows to fill two branches with min_cases = {rule.min_cases}"
+    if stop == Stop.NO_SPLIT and contest.varied.any():
+        if isinstance(rule, J48Rule):
+            return "No feature offers a split that J48 allows"
+        return f"Every split would leave a branch short of min_samples_leaf = {rule.min_rows}"
+    return {
+        Stop.NO_SPLIT: "No feature is left that can part its rows",
+        Stop.THRESHOLD: "No feature reaches the threshold",
+        Stop.DEPTH: f"It is at the depth limit, {rule.max_depth}",
+        Stop.NO_GAIN: "No feature that may compete gains anything",
+        Stop.COLLAPSED: "The subtree grown here removed no training error and was collapsed",
+        Stop.FRAGMENTS: "It holds only pieces of rows, one row's worth at most",
+    }[stop]
+
+
+def _outweighed(tree: Tree, contest: Contest) -> str:
+    """The sentence for a leaf whose label the sample weights decided."""
+    label = first_heaviest(contest.without_weights().level.counts[0])
+    if tree.classes is None or label == tree.label[contest.node]:
+        return ""
+    return f" Without sample_weight these rows would say {tree.classes[label]}."
 
 
 def _verdict(tree: Tree, leaf: int) -> tuple[Inline, ...]:

@@ -68,6 +68,8 @@ def _step(tree: Tree, node: int, typed: list[Any], onward: list[int], places: in
     met = words.condition(condition)
     if condition.relation in ("<=", ">"):
         met = f"{condition.feature} = {quantity(cell)} {words.outcome(condition)}"
+    elif condition.relation == "!=":
+        met = f"{condition.feature} = {cell} {words.outcome(condition)}"
     return f"{opening} The row has {met}, and goes to {words.name(tree, onward[0])}."
 
 

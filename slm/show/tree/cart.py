@@ -1,0 +1,199 @@
+"""The contest of tests at one node of a CART tree, by Gini index or squared error."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from slm._types import Floats
+from slm.show.inline import Inline, Math
+from slm.show.notation import counts, decimal, exact, over, short, tex
+from slm.show.tree import trials
+from slm.show.tree.gains import long_sum
+from slm.show.working import Block, Equation, Grid
+from slm.tree.impurity import gini, total_gini
+from slm.tree.level import Level
+from slm.tree.replay import Contest
+
+#: The most places to which a tiny squared error is followed.
+MAX_PLACES = 24
+
+
+def cart_blocks(contest: Contest, places: int, in_full: bool) -> Iterator[Block]:
+    """The node's own impurity, each feature if ``in_full``, and the table of their best tests."""
+    criterion = _criterion(contest, places)
+    yield Equation(*criterion.before("D", contest.level))
+    worked = criterion.worked if in_full else None
+    yield from trials.features_in_turn(contest, worked, criterion.comparison)
+
+
+def winning_score(contest: Contest, places: int) -> tuple[str, str]:
+    """What the winner is best at, and its value."""
+    criterion, winner = _criterion(contest, places), contest.winners[0]
+    if contest.known.all():
+        after = criterion.impurity(contest.branches(winner)[1])
+        return f"least {criterion.name}", criterion.text(after)
+    return f"largest fall in {criterion.name}", criterion.text(criterion.fall(winner))
+
+
+def _criterion(contest: Contest, places: int) -> "_Criterion":
+    if contest.level.table.classes is not None:
+        return _Gini(contest, places, "Gini index")
+    # A target in small units must not be rounded away.
+    level = contest.level
+    zeros = -math.floor(math.log10(level.squared_error[0]) - math.log10(level.weight[0])) - 1
+    return _SquaredError(contest, min(places + max(zeros, 0), MAX_PLACES), "squared error")
+
+
+@dataclass(frozen=True)
+class _Criterion:
+    """The layout that the two kinds of tree share.
+
+    Where cells are missing, each feature's impurity is over different rows. The features are then
+    compared by the fall in impurity, which is what the grower always uses.
+    """
+
+    contest: Contest
+    places: int
+    name: str
+
+    def impurity(self, parts: Level) -> float:
+        """The impurity of some nodes together."""
+        raise NotImplementedError
+
+    def fall(self, feature: int) -> float:
+        """The fall in impurity by which a feature competes."""
+        raise NotImplementedError
+
+    def text(self, value: float) -> str:
+        """An impurity as it is written."""
+        raise NotImplementedError
+
+    def before(self, rows: str, level: Level) -> list[str]:
+        """The working of one node's impurity."""
+        raise NotImplementedError
+
+    def after(self, feature: int, rows: str, parts: Level) -> list[str]:
+        """The working of a test."""
+        raise NotImplementedError
+
+    def sides(self, parts: Level) -> dict[Inline, str]:
+        """The columns that describe the two sides of a test."""
+        raise NotImplementedError
+
+    def discount(self, feature: int) -> Inline:
+        """The sentence on a feature's missing cells."""
+        raise NotImplementedError
+
+    def worked(self, feature: int) -> Iterator[Block]:
+        """Every test of a feature, then the best of them in full."""
+        contest = self.contest
+        best, complete = contest.branches(feature)[1], contest.known[feature].all()
+
+        def cells(i: int) -> list[str]:
+            parts = contest.branches(feature, contest.trials(feature).cut[i])[1]
+            return [*self.sides(parts).values(), self.text(self.impurity(parts))]
+
+        header, note = [*self.sides(best), self.name], "" if complete else self.discount(feature)
+        yield from trials.trial_blocks(contest, feature, header, cells, self.places, note)
+        yield Equation(
+            *([] if complete else self.before("D'", contest.among_known(feature))),
+            *self.after(feature, "D" if complete else "D'", best),
+        )
+
+    def comparison(self, features: list[int]) -> Grid:
+        """The best test of each feature."""
+        contest = self.contest
+        columns: dict[Inline, list[str]] = {}
+        columns["best test"] = [trials.best_test(contest, j) for j in features]
+        if contest.known.all():
+            columns[self.name] = [
+                self.text(self.impurity(contest.branches(j)[1])) for j in features
+            ]
+        else:
+            columns["known"] = [trials.known_share(contest, j) for j in features]
+            columns["fall"] = [self.text(self.fall(j)) for j in features]
+        marked = [i for i, j in enumerate(features) if j in contest.winners]
+        return Grid(list(columns), zip(*columns.values(), strict=True), marked)
+
+
+_GINI = r"\operatorname{Gini}"
+
+
+class _Gini(_Criterion):
+    def impurity(self, parts: Level) -> float:
+        return float(total_gini(parts.counts.T).sum() / parts.weight.sum())
+
+    def fall(self, feature: int) -> float:
+        return float(self.contest.candidates.gain[feature, 0])
+
+    def text(self, value: float) -> str:
+        # Fractions of different denominators are hard to rank by eye.
+        fraction = exact(value, self.places)
+        return f"{fraction} ≈ {decimal(value, self.places)}" if "/" in fraction else fraction
+
+    def before(self, rows: str, level: Level) -> list[str]:
+        return [self._line(f"({rows})", level.counts[0])]
+
+    def _line(self, of: str, weights: Floats) -> str:
+        terms = [rf"\left({over(n, weights.sum())}\right)^2" for n in weights[weights > 0]]
+        return (
+            f"{_GINI}{of} = 1 - {long_sum(terms, '-')} = {tex(gini(counts=weights), self.places)}"
+        )
+
+    def after(self, feature: int, rows: str, parts: Level) -> list[str]:
+        mixed = {counts(part): part for part in parts.counts[~parts.pure]}
+        lines = [self._line(name, part) for name, part in mixed.items()]
+        known, after = parts.weight.sum(), tex(self.impurity(parts), self.places)
+        terms = (
+            rf"{over(part.sum(), known)} \cdot {tex(gini(counts=part), self.places)}"
+            for part in parts.counts
+        )
+        lines.append(f"{_GINI}({rows}, {trials.symbol(feature)}) = {' + '.join(terms)} = {after}")
+        if not self.contest.known.all():
+            fall = f"{tex(gini(counts=parts.counts.sum(axis=0)), self.places)} - {after}"
+            if not self.contest.known[feature].all():
+                fall = rf"{over(known, self.contest.level.weight[0])} \left({fall}\right)"
+            lines.append(rf"\text{{fall}} = {fall} = {tex(self.fall(feature), self.places)}")
+        return lines
+
+    def sides(self, parts: Level) -> dict[Inline, str]:
+        return {Math(f"D_{i + 1}"): trials.part_counts(part) for i, part in enumerate(parts.counts)}
+
+    def discount(self, feature: int) -> Inline:
+        return trials.discount(self.contest, feature, "fall in Gini index")
+
+
+class _SquaredError(_Criterion):
+    def impurity(self, parts: Level) -> float:
+        return float(parts.squared_error.sum())
+
+    def fall(self, feature: int) -> float:
+        share = self.contest.candidates.gain[feature, 0]
+        return float(share * self.contest.level.squared_error[0])
+
+    def text(self, value: float) -> str:
+        return decimal(value, self.places)
+
+    def before(self, rows: str, level: Level) -> list[str]:
+        mean, weight = level.value[0, 0], level.weight[0]
+        total = short(mean * weight, self.places)
+        w = "" if (level.piece_weight == 1).all() else "w_i "
+        return [
+            rf"c = \frac{{{total}}}{{{short(weight)}}} = {self.text(mean)}",
+            rf"S({rows}) = \sum {w}(y_i - c)^2 = {self.text(self.impurity(level))}",
+        ]
+
+    def after(self, feature: int, rows: str, parts: Level) -> list[str]:
+        after = self.text(self.impurity(parts))
+        lines = [f"S(D_1) + S(D_2) = {' + '.join(map(self.text, parts.squared_error))} = {after}"]
+        if not self.contest.known.all():
+            before = self.text(self.impurity(self.contest.among_known(feature)))
+            lines.append(rf"\text{{fall}} = {before} - {after} = {self.text(self.fall(feature))}")
+        return lines
+
+    def sides(self, parts: Level) -> dict[Inline, str]:
+        return {Math(f"c_{i + 1}"): self.text(mean) for i, mean in enumerate(parts.value[:, 0])}
+
+    def discount(self, feature: int) -> Inline:
+        # A sum over fewer rows can fall less, so it needs no factor for their share.
+        return " Only the rows ", Math("D'"), " that have a value count."

@@ -1,0 +1,243 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from sklearn.base import clone
+
+import slm
+from slm.tree.replay import contests
+from tests.unit import plain
+
+TABLE_5_2 = (
+    pd.DataFrame({"x": range(1, 11)}),
+    np.array([4.50, 4.75, 4.91, 5.34, 5.80, 7.05, 7.90, 8.23, 8.70, 9.00]),
+)
+GROWERS = [
+    slm.ID3(empty_branches=True),
+    slm.C45(gain_filter=True, min_samples_leaf=2),
+    slm.CARTClassifier(),
+    slm.CARTClassifier(min_samples_leaf=3),
+    slm.CARTRegressor(min_samples_leaf=2),
+    slm.J48(prune=False),
+]
+
+
+def working(model, *row, **options):
+    return " ".join(str(slm.explain(model, *row, **options)).split())
+
+
+def frame(**columns):
+    return pd.DataFrame({name: list(cells) for name, cells in columns.items()})
+
+
+def test_every_cut_of_the_density_is_listed():
+    text = working(slm.ID3().fit(*slm.load("watermelon-numeric")), node=1)
+    assert "density, has 16 candidate cuts." in text
+    assert len(re.findall(r"0\.\d+ \(\d, \d\) \(\d, \d\) 0\.\d+", text)) == 32
+    for line in ("0.244 (0, 1) (8, 8) 0.056", "> 0.3815 (0, 4) (8, 5) 0.262"):
+        assert line in text
+    assert "Split on sugar. The test is sugar ≤ 0.126." in text
+
+
+def test_tied_cuts_are_named():
+    model = slm.ID3().fit(frame(x=[1.0, 2, 3, 4]), list("PNNP"))
+    assert "The cuts 1.5 and 3.5 of x tie, and the lowest is taken." in working(model, node=1)
+
+
+def test_a_tie_between_cuts_outlives_the_shortening():
+    text = working(slm.CARTClassifier().fit(frame(x=range(12)), list("PN" * 6)))
+    assert "The cuts 6.5 and 10.5 of x tie" in text.partition("only its table")[2]
+
+
+def test_many_cuts_are_shortened_around_the_best():
+    x = np.arange(1000.0)
+    text = working(slm.ID3().fit(frame(x=x), x > 617))
+    assert "9 of 999 are listed" in text
+    assert "616.5 (617, 0) (1, 382)" in text
+    assert "> 617.5 (618, 0) (0, 382)" in text
+
+
+def test_rows_are_shared_out_at_a_missing_value():
+    text = working(slm.ID3().fit(*slm.load("watermelon-missing")), node=1)
+    assert "colour 14/17 0.252" in text
+    assert "Rows 8 and 10 have no value for texture" in text
+    assert "7/15 to t2, 5/15 to t3 and 3/15 to t4." in text
+
+
+def test_pieces_of_rows_stop_the_growth():
+    X = frame(a=["u", "v", None, None], b=[None, None, "p", "q"], c="kkll")
+    assert "b = q: (0.5, 0.5). It holds only pieces" in working(slm.ID3().fit(X, list("PNPN")))
+
+
+def test_the_gain_filter_names_whom_it_shuts_out():
+    table = frame(lopsided="abbbbbbb", even="aaababbb"), list("PPPPNNNN")
+    text = working(slm.C45(gain_filter=True).fit(*table), node=1)
+    assert "average gain = (0.138 + 0.189) / 2 = 0.163" in text
+    assert "below the average: lopsided. By its ratio, lopsided would have won." in text
+    assert "compete is 0.189. Split on even." in text
+    assert "average" not in working(slm.C45().fit(*table))
+
+
+def test_example_5_4_is_written_out():
+    model = slm.CARTClassifier().fit(*slm.load("loan"))
+    root, second = working(model, node=1), working(model, node=3)
+    assert "Gini(D) = 1 − (9/15)² − (6/15)² = 12/25" in root
+    assert "Gini(D, A₃) = 6/15 · 0 + 9/15 · 4/9 = 4/15" in root
+    assert "The values young and old of age tie" in root
+    assert "least Gini index is 4/15 ≈ 0.267. Split on house. The test is house = yes." in root
+    for text, indices in [
+        (root, "11/25 12/25 11/25 8/25 4/15 8/25 64/135 4/11"),
+        (second, "13/30 8/21 1/3 0 4/15 2/5 1/3"),
+    ]:
+        assert re.findall(r"\(\d, \d\) \(\d, \d\) ([\d/]+)", text) == indices.split()
+    assert "log" not in working(model)
+
+
+def test_exercise_5_2_is_written_out():
+    text = working(slm.CARTRegressor().fit(*TABLE_5_2), node=1)
+    assert "c = 66.18/10 = 6.618 S(D) = Σ (y_i − c)² = 27.632" in text
+    errors = "22.648 17.702 12.193 7.379 3.359 5.074 10.052 15.178 21.328"
+    assert re.findall(r"\d\.5 \d\.\d+ \d\.\d+ ([\d.]+)", text) == errors.split()
+    assert "> 5.5 5.060 8.176" in text
+    assert "S(D₁) + S(D₂) = 1.058 + 2.301 = 3.359" in text
+
+
+def test_the_units_of_a_target_do_not_hide_its_errors():
+    X, y = TABLE_5_2
+    assert "error is 0.0000000336." in working(slm.CARTRegressor().fit(X, y / 1e4), node=1)
+    assert "error is 3.359." in working(slm.CARTRegressor().fit(X, y - 1e8), node=1)
+
+
+def test_cart_compares_falls_where_cells_are_missing():
+    X, y = slm.load("watermelon-missing")
+    text = working(slm.CARTClassifier().fit(X[["colour"]], y), node=1)
+    assert "fall = 14/17 (24/49 − 12/35) = 72/595" in text
+    text = working(slm.CARTRegressor().fit(frame(x=[1, 2, 3, None]), [1, 2, 6, 9]), node=1)
+    assert "fall = 14.000 − 0.500 = 13.500" in text
+    assert "Row 4 has no value for x" in text
+
+
+def test_a_value_goes_with_the_rest():
+    model = slm.CARTClassifier().fit(*slm.load("loan"))
+    assert "house = rented ≠ yes, and goes to t3" in working(model, ["old", "no", "rented", "good"])
+
+
+def test_min_samples_leaf_is_named_where_it_decides():
+    model = slm.CARTClassifier(min_samples_leaf=4).fit(*slm.load("loan"))
+    assert "min_samples_leaf" not in working(model, node=1)
+    text = working(model)
+    assert "min_samples_leaf = 4 allows no split on job." in text
+    assert "min_samples_leaf = 4 allows 2 of them." in text
+    assert "Without min_samples_leaf, these rows would be split on job = yes." in text
+    assert "(3, 2). Every split would leave a branch short of min_samples_leaf = 4" in text
+
+
+def test_min_samples_leaf_is_not_blamed_for_equal_rows():
+    model = slm.CARTClassifier(min_samples_leaf=2).fit(frame(a="uuu"), list("PPN"))
+    assert "No feature is left that can part its rows" in working(model)
+
+
+def test_weights_are_named_where_they_decide():
+    X, y = slm.load("loan")
+    text = working(slm.CARTClassifier().fit(X, y, np.where(X.index.isin([3, 13, 14]), 2, 1)))
+    assert "sample_weight, which comes to 18 in all." in text
+    assert "job = yes. Without sample_weight, these rows would be split on house = yes." in text
+    assert "Without" not in working(slm.CARTClassifier().fit(X, y, 2))
+    stump = slm.ID3(max_depth=0).fit(X, y, np.where(y == "no", 2, 1) * (X.index != 3))
+    assert "having weight 0: 1 row." in working(stump)
+    assert "majority, no. Without sample_weight these rows would say yes." in working(stump)
+
+
+def test_j48_deducts_filters_and_moves_its_cut():
+    model = slm.J48(prune=False).fit(*slm.load("watermelon-numeric"))
+    text = working(model, node=1)
+    assert "16 candidate cuts. J48 allows 14 of them." in text
+    assert "g(D, A₂) = 0.998 − 0.648 − (log₂ 14)/17 = 0.125" in text
+    assert "more than 0.001 below the average: density." in text
+    assert "down from 0.126 to the nearest value in the whole table" in text
+    assert "the test is sugar ≤ 0.103." in text
+    assert "sugar ≤ 0.2045: 0.116 ≤ (log₂ 9)/12" in working(model, node=3)
+    assert "too few rows to fill two branches with min_cases = 2" in working(model)
+
+
+@pytest.mark.parametrize(
+    ("columns", "labels", "phrase"),
+    [
+        ({"a": "uuuv"}, "PPPN", "Out, for want of two branches of 2 rows: a. No split is on offer"),
+        ({"x": [1, 1, 1, 2]}, "PPPN", "Out, for want of an allowed cut: x."),
+        ({"a": "uuvv"}, "PNPN", "No feature that may compete gains anything. Stop."),
+        ({"a": "uuuvvv"}, "PPPPPN", "removes no training error, so J48 collapses it"),
+        ({"a": "uuvv", "x": [1] * 4}, "PPNN", "very many values: a. With no gain to average"),
+    ],
+)
+def test_j48_says_why_it_keeps_a_lone_root(columns, labels, phrase):
+    model = slm.J48(prune=False).fit(frame(**columns), list(labels))
+    assert model.tree_.n_nodes == 1
+    assert phrase in working(model)
+
+
+@pytest.mark.parametrize("grower", GROWERS, ids=str)
+@pytest.mark.parametrize("seed", range(4))
+def test_the_replay_makes_the_split_that_was_grown(grower, seed):
+    X, y = plain.random_table(seed, 40, missing=0.15 * (seed % 2))
+    weights = np.random.default_rng(seed).integers(0, 4, 40) / 2 if seed > 1 else None
+    model = clone(grower).fit(X, y, weights)
+    tree = model.tree_
+    for contest in contests(tree, model.table_, model.rule_, np.flatnonzero(~tree.is_leaf)):
+        feature, _ = contest.choice
+        assert feature == tree.feature[contest.node]
+        parts = contest.branches(feature)[1].weight
+        shares = tree.weight[tree.children(contest.node)] / tree.weight[contest.node]
+        assert parts / parts.sum() == pytest.approx(shares)
+    assert not re.search(r"undefined|∞|\bnan\b|\\|None", working(model))
+
+
+@pytest.mark.parametrize("grower", GROWERS, ids=str)
+def test_a_pure_root_is_only_a_leaf(grower):
+    text = working(clone(grower).fit(frame(x=[1.0, 2], gap=[np.nan] * 2), [7, 7]))
+    assert "Its rows all agree, so it says 7. The grown tree has 1 leaf" in text
+
+
+@pytest.mark.parametrize("grower", GROWERS[2::2] + GROWERS[-1:], ids=str)
+def test_a_large_table_is_shortened(grower):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(400, 24))).mask(rng.random((400, 24)) < 0.01)
+    text = working(clone(grower).fit(X, (X.sum(axis=1) // 1.5).clip(-4, 4).astype(int)))
+    assert len(text) < 100_000
+    assert "are listed, with the best" in text
+    assert "more nodes left out" in text
+
+
+def test_growth_comes_before_pruning():
+    text = working(slm.CARTClassifier(pruning=slm.LossPruning(9)).fit(*slm.load("loan")))
+    assert text.index("Split on job") < text.index("Pruning") < text.index("3 leaves to 1 leaf")
+
+
+@pytest.mark.parametrize("grower", GROWERS, ids=str)
+@pytest.mark.parametrize("text", ["<b>", "$5 or $6", "a|b", r"\(x\)_*a*"])
+def test_a_readers_text_stays_text(grower, text):
+    values = [f"v{text}"] * 4 + ["w"] * 4 + [None]
+    X = pd.DataFrame({f"f{text}": values, f"g{text}": [1, 2, 3, 5, 4, 6, 7, 8, 9.0]})
+    output = slm.explain(clone(grower).fit(X, [0] * 4 + [1] * 5))
+    markdown = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)
+    for page in (output.to_html(), markdown.render(output.to_markdown())):
+        soup = BeautifulSoup(page, "html.parser")
+        assert not any(text in maths.extract().get_text() for maths in soup.select(".math"))
+        for prefix in "fgv":
+            assert soup.get_text().count(prefix + text) == " ".join(str(output).split()).count(
+                prefix + text
+            )
+            assert prefix + text in soup.get_text()
+
+
+def test_a_regression_tree_is_drawn_as_its_steps():
+    chart = slm.show.partition(slm.CARTRegressor(max_depth=2).fit(*TABLE_5_2), xlim=(0, 11))
+    x, y = chart.ax.lines[-1].get_data()
+    assert list(x) == [0, 3.5, 3.5, 5.5, 5.5, 7.5, 7.5, 11]
+    assert y[::2] == pytest.approx([4.72, 5.57, 7.475, 8.643333])
+    with pytest.raises(ValueError, match="regressor on exactly one"):
+        slm.show.partition(slm.CARTRegressor().fit([[1, 2], [3, 4]], [1, 2]))
