@@ -241,3 +241,11 @@ def test_a_regression_tree_is_drawn_as_its_steps():
     assert y[::2] == pytest.approx([4.72, 5.57, 7.475, 8.643333])
     with pytest.raises(ValueError, match="regressor on exactly one"):
         slm.show.partition(slm.CARTRegressor().fit([[1, 2], [3, 4]], [1, 2]))
+
+
+def test_small_weights_are_not_rounded_to_nothing():
+    text = working(slm.ID3().fit(*slm.load("loan"), 1e-4), node=1)
+    assert "all rows: (0.0009, 0.0006)" in text
+    assert "H(D) = −0.0009/0.0015 log₂ 0.0009/0.0015" in text
+    text = working(slm.CARTRegressor().fit(*TABLE_5_2, 1e-5), node=1)
+    assert "c = 0.000662/0.0001 = 6.618" in text

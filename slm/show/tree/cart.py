@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from slm._types import Floats
 from slm.show.inline import Inline, Math
-from slm.show.notation import counts, decimal, exact, over, short, tex
+from slm.show.notation import decimal, exact, short, tex
 from slm.show.tree import trials
 from slm.show.tree.gains import long_sum
+from slm.show.tree.weights import amount, counts, over
 from slm.show.working import Block, Equation, Grid
 from slm.tree.impurity import gini, total_gini
 from slm.tree.level import Level
@@ -40,7 +41,8 @@ def _criterion(contest: Contest, places: int) -> "_Criterion":
         return _Gini(contest, places, "Gini index")
     # A target in small units must not be rounded away.
     level = contest.level
-    zeros = -math.floor(math.log10(level.squared_error[0]) - math.log10(level.weight[0])) - 1
+    scale = math.log10(level.squared_error[0]) - math.log10(max(level.weight[0], 1))
+    zeros = -math.floor(scale) - 1
     return _SquaredError(contest, min(places + max(zeros, 0), MAX_PLACES), "squared error")
 
 
@@ -179,7 +181,7 @@ class _SquaredError(_Criterion):
         total = short(mean * weight, self.places)
         w = "" if (level.piece_weight == 1).all() else "w_i "
         return [
-            rf"c = \frac{{{total}}}{{{short(weight)}}} = {self.text(mean)}",
+            rf"c = \frac{{{total}}}{{{amount(weight)}}} = {self.text(mean)}",
             rf"S({rows}) = \sum {w}(y_i - c)^2 = {self.text(self.impurity(level))}",
         ]
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from slm._types import Floats, Ints
 from slm.show.inline import Inline, Math
-from slm.show.notation import counts, cut_point, decimal, listing, over, short
+from slm.show.notation import cut_point, decimal, listing
 from slm.show.tree import trials
+from slm.show.tree.weights import amount, counts, over
 from slm.show.working import Block, Equation, Grid, Paragraph
 from slm.tree.impurity import entropy
 from slm.tree.j48_rule import J48Rule
@@ -37,7 +38,7 @@ def long_sum(terms: list[str], sign: str) -> str:
 def deduction(contest: Contest, feature: int) -> str:
     """What J48 charges a continuous feature for its choice of cuts, in TeX."""
     n_cuts = len(contest.trials(feature).allowed)
-    return rf"\frac{{\log_2 {n_cuts}}}{{{short(contest.level.weight[0])}}}"
+    return rf"\frac{{\log_2 {n_cuts}}}{{{amount(contest.level.weight[0])}}}"
 
 
 def gain_blocks(contest: Contest, places: int, in_full: bool) -> Iterator[Block]:
@@ -124,7 +125,7 @@ def _feature(contest: Contest, feature: int, places: int) -> Iterator[Block]:
 
 
 def _entropy(part: Floats, places: int) -> str:
-    return decimal(entropy(counts=part), places) if np.count_nonzero(part) > 1 else short(0)
+    return decimal(entropy(counts=part), places) if np.count_nonzero(part) > 1 else "0"
 
 
 def _comparison(contest: Contest, features: list[int], places: int) -> Grid:

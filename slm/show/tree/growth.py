@@ -10,10 +10,11 @@ from slm._types import Ints
 from slm.estimator import check_number
 from slm.show.dispatch import explain
 from slm.show.inline import Inline, Math, Strong
-from slm.show.notation import decimal, listing, plural, quantity, rounding_note, short
+from slm.show.notation import decimal, listing, plural, quantity, rounding_note
 from slm.show.tree import cart, safeguards, trials, words
 from slm.show.tree.gains import gain_blocks
 from slm.show.tree.paths import explain_row
+from slm.show.tree.weights import amount, at_node
 from slm.show.working import Block, Bullets, Heading, Paragraph, Working
 from slm.ties import first_heaviest, heaviest
 from slm.tree.j48_rule import J48Rule
@@ -106,7 +107,7 @@ def _title(tree: Tree, node: int) -> str:
     path = [words.condition(condition) for condition in tree.conditions(node)]
     if len(path) > MAX_CONDITIONS:
         path = ["…", *path[-MAX_CONDITIONS:]]
-    return f"{words.name(tree, node)}, {', '.join(path) or 'all rows'}: {words.counts(tree, node)}"
+    return f"{words.name(tree, node)}, {', '.join(path) or 'all rows'}: {at_node(tree, node)}"
 
 
 def _choice(tree: Tree, contest: Contest, places: int, in_full: bool) -> Iterator[Inline]:
@@ -151,7 +152,7 @@ def _sharing(tree: Tree, contest: Contest) -> Iterator[Block]:
     rows = np.sort(contest.level.flow.row[~contest.known[feature]]) + 1
     weights = contest.branches(feature)[1].weight
     shares = listing(
-        f"{short(weight)}/{short(weights.sum())} to {words.name(tree, child)}"
+        f"{amount(weight)}/{amount(weights.sum())} to {words.name(tree, child)}"
         for child, weight in zip(tree.children(node), weights, strict=True)
         if weight
     )

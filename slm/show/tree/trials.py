@@ -7,8 +7,9 @@ import numpy as np
 
 from slm._types import Floats
 from slm.show.inline import Inline, Math, Strong
-from slm.show.notation import counts, cut_point, listing, over, plural, short
+from slm.show.notation import cut_point, listing, plural
 from slm.show.tree import words
+from slm.show.tree.weights import amount, counts, over, rows
 from slm.show.working import Block, Grid, Paragraph
 from slm.tree.replay import Contest
 
@@ -73,14 +74,14 @@ def best_test(contest: Contest, feature: int) -> str:
 
 def part_counts(part: Floats) -> str:
     """The class counts of one side of a test or, if the classes are many, its size."""
-    return counts(part) if len(part) <= words.MAX_CLASSES else plural(part.sum(), "row")
+    return counts(part) if len(part) <= words.MAX_CLASSES else rows(part.sum())
 
 
 def known_share(contest: Contest, feature: int) -> str:
     """The share of the node's weight that has a value for a feature, not reduced."""
     if contest.known[feature].all():
         return "1"
-    return f"{short(contest.among_known(feature).weight[0])}/{short(contest.level.weight[0])}"
+    return f"{amount(contest.among_known(feature).weight[0])}/{amount(contest.level.weight[0])}"
 
 
 def discount(contest: Contest, feature: int, score: str) -> Inline:
