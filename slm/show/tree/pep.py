@@ -58,7 +58,7 @@ def _sides(result: PruningResult, visit: int, places: int) -> Block:
     n, errors = tree.weight[node], tree.errors[leaves].sum()
     corrected = pessimistic_errors(errors, len(leaves))
     spread = decimal(standard_error(corrected, n), places)
-    rows, mean = _count(n, places), _count(corrected, places)
+    rows, mean = _count(n, places), _count(float(corrected), places)
 
     notes = []
     terms = " + ".join(_count(e, places) for e in tree.errors[leaves])

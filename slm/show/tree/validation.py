@@ -177,7 +177,7 @@ class Account:
                 f"{plural(round(_total(self.other_way), self.places), 'validation error')}."
             )
         elif len(relabelled := np.flatnonzero(ours.is_leaf & (ours.label != other.label))):
-            names = listing(words.name(ours, node) for node in relabelled)
+            names = listing(words.name(ours, node) for node in relabelled.tolist())
             yield Paragraph(f"Class ties leave the shape alone, but decide the label of {names}.")
 
 
