@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from slm._types import ROUNDING, Floats, Ints
+from slm._types import ROUNDING, Bools, Floats, Ints
 from slm.tree.structure import Tree
 
 # A link's strength is a difference of costs, so it carries more rounding error than they do.
@@ -124,3 +124,33 @@ class _Trees(Sequence[Tree]):
         if isinstance(k, range):
             return [self[i] for i in k]
         return self.original.collapse(self.step <= k)
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """One round of algorithm 5.7, with an entry for each node of the ``tree`` that it starts from.
+
+    ``as_leaf`` is ``C(t)``, ``as_subtree`` is ``C(T_t)`` and ``strength`` is ``g(t)``. The
+    ``weakest`` links share the least strength, and those not under another are ``cut``.
+    """
+
+    tree: Tree
+    as_leaf: Floats
+    as_subtree: Floats
+    n_leaves: Ints
+    strength: Floats
+    weakest: Bools
+    cut: Bools
+
+
+def replay_round(path: PruningPath, k: int) -> Round:
+    """The round that makes ``T_k``. Round 0 starts from the tree as grown, and may cut nothing."""
+    tree, after = path.trees[k - 1] if k else path.original, path.trees[k]
+    cost = path.node_costs[np.isin(path.original.number, tree.number)]
+    strength = link_strengths(tree, cost)
+    cut = ~tree.is_leaf & np.isin(tree.number, after.number[after.is_leaf])
+    tied = strength <= path.alphas[k] * (1 + _SAME_ALPHA) + cost * ROUNDING
+    weakest = cut | (tied & tree.below(cut))
+    strength[weakest] = path.alphas[k]
+    n_leaves = tree.sum_leaves(np.ones(tree.n_nodes)).astype(np.intp)
+    return Round(tree, cost, tree.sum_leaves(cost), n_leaves, strength, weakest, cut)
