@@ -11,7 +11,7 @@ import numpy as np
 
 from slm._types import Bools
 from slm.estimator import check_number
-from slm.show.dispatch import draw, explain
+from slm.show.dispatch import draw, explainer
 from slm.show.inline import Inline, Math, Strong
 from slm.show.notation import as_fraction, decimal, listing, plural, quantity, short
 from slm.show.tree import words
@@ -93,7 +93,7 @@ def _cost_sentence(path: PruningPath) -> tuple[Inline, ...]:
     )
 
 
-@explain.register
+@explainer.register
 def _explain_path(path: PruningPath, *, decimals: int = 3) -> Working:
     check_number("decimals", decimals, 0, 12, whole=True)
     numbers = _Numbers(path, decimals)
