@@ -120,6 +120,14 @@ def test_a_drawn_search_has_its_ball_and_its_skipped_region(p):
     np.testing.assert_allclose(radii, search.distances[0])
 
 
+def test_a_drawing_names_only_what_it_shows():
+    search = TREE.search((3, 4.5))
+    assert "Grey" not in str(slm.draw(search, step=7))
+    assert "Grey" in str(slm.draw(search, step=8))
+    flat = slm.KNNRegressor(1).fit([(0, 0), (1, 1)], [0, 0])
+    assert slm.draw(flat).ax.get_legend_handles_labels()[1] == ["0"]
+
+
 @pytest.mark.parametrize("X", [[(1, 1)], [(1, 1)] * 3, [(0, 1), (1, 1), (2, 1)]])
 def test_degenerate_tables_can_be_drawn(X):
     y, tree = [7] * len(X), slm.KDTree(X)

@@ -110,7 +110,8 @@ def _draw_search(search: Search, *, step: int | None = None, **settings: Any) ->
     _dots(chart, [points[r] for r in held], 0, marker="s", color=colour(0), label="kept")
     chart.ax.plot(*search.query, "*", color=colour(1), ms=11, label="query")
 
-    summary = f"Measured: {len(measured)} of {plural(n, 'point')}. Grey regions are skipped."
+    summary = f"Measured: {len(measured)} of {plural(n, 'point')}. "
+    summary += "Grey regions are skipped." if skipped else "Nothing has been skipped."
     sentence = [] if step is None else [words.step(search, number, 3)]
     if n > MAX_BOXES:
         return Working(chart, *sentence, summary)

@@ -64,7 +64,8 @@ def _bands(chart: Chart, model: KNNRegressor) -> None:
     from matplotlib.ticker import MaxNLocator
 
     table = model.table_
-    edges = np.asarray(MaxNLocator(5).tick_values(table.target.min(), table.target.max()))
+    least, most = table.target.min(), table.target.max()
+    edges = np.asarray(MaxNLocator(5).tick_values(least, most) if least < most else [least, most])
     grid = survey(
         lambda queries: at_most(edges[1:-1], model.predict(queries)[:, None]).sum(axis=1),
         *_fix_limits(chart),
@@ -72,7 +73,7 @@ def _bands(chart: Chart, model: KNNRegressor) -> None:
     )
     for band, (start, stop) in enumerate(pairwise(edges)):
         if (grid == band).any():
-            label = f"{quantity(start)} to {quantity(stop)}"
+            label = f"{quantity(start)} to {quantity(stop)}" if start < stop else quantity(start)
             tint = colour(0), round(0.08 + 0.15 * band, 2)
             _fill(chart, grid == band, facecolor=tint, edgecolor="none", label=label)
 
