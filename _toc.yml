@@ -1,6 +1,24 @@
 format: jb-book
 root: chapters/preface
 parts:
+  - caption: "1 Overview"
+    chapters:
+      - file: chapters/1-overview/model-strategy-algorithm
+      - file: chapters/1-overview/overfitting
+      - file: chapters/1-overview/measuring
+  - caption: "2 Perceptron"
+    chapters:
+      - file: chapters/2-perceptron/primal
+      - file: chapters/2-perceptron/dual
+  - caption: "3 Nearest neighbours"
+    chapters:
+      - file: chapters/3-neighbours/distance-and-vote
+      - file: chapters/3-neighbours/kd-tree
+  - caption: "4 Naive Bayes"
+    chapters:
+      - file: chapters/4-naive-bayes/posterior
+      - file: chapters/4-naive-bayes/estimation
+      - file: chapters/4-naive-bayes/spam
   - caption: "5 Decision trees: growing"
     chapters:
       - file: chapters/5-growing/rules

@@ -4,6 +4,11 @@ The public names are those of ``__all__`` here and in :mod:`slm.show`.
 """
 
 from slm import show
+from slm.metrics import confusion
+from slm.naive_bayes import NaiveBayes
+from slm.neighbors.estimators import KNNClassifier, KNNRegressor
+from slm.neighbors.kdtree import KDTree
+from slm.perceptron import Perceptron
 from slm.show.checking import check
 from slm.show.dispatch import draw, explain
 from slm.show.sliding import slider
@@ -18,10 +23,16 @@ from slm.tree.structure import Tree
 __all__ = [
     "C45",
     "ID3",
+    "KDTree",
+    "KNNClassifier",
+    "KNNRegressor",
     "LossPruning",
+    "NaiveBayes",
+    "Perceptron",
     "Tree",
     "Working",
     "check",
+    "confusion",
     "draw",
     "entropy",
     "explain",

@@ -3,7 +3,8 @@
 The names here are the parts from which a page builds an output of its own.
 """
 
-from slm.show import tree  # noqa: F401 (importing registers its explanations and drawings)
+# Importing these registers their explanations and drawings.
+from slm.show import metrics, naive_bayes, neighbors, perceptron, tree  # noqa: F401
 from slm.show.charts import Chart
 from slm.show.inline import Math, Strong
 from slm.show.notation import decimal, exact, percent

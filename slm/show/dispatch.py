@@ -12,13 +12,14 @@ def explain(subject: Any, row: Any = None, **options: Any) -> Working:
 
     Parameters
     ----------
-    subject : fitted model, pruning result, or list of rules
+    subject : fitted model, tree, kd-tree, confusion matrix, result, or list of rules
         What to explain. A long calculation is shortened, and says so.
     row : mapping, sequence, Series or one-row DataFrame, optional
         Explain the model's answer for this row, in place of how it was fitted.
     **options
         ``decimals`` sets the places shown. For a tree model, ``node=3`` gives the calculation
-        at ``t3`` alone.
+        at ``t3`` alone. For naive Bayes, ``columns=`` picks the features to show. A kd-tree
+        with a row takes ``k=`` and ``p=``.
 
     Examples
     --------
@@ -37,11 +38,18 @@ def explain(subject: Any, row: Any = None, **options: Any) -> Working:
 
 @singledispatch
 def draw(subject: Any, **options: Any) -> Block:
-    """A picture of a fitted model, a tree or a pruning result.
+    """A picture of a fitted model, a tree, a confusion matrix or a result.
 
-    It is SVG in a notebook and an outline in a terminal. Pruned branches are faded. A tree of
-    more than ``max_nodes`` (80) nodes is cut short, and says so. ``notes={3: "text"}`` adds a
-    line to ``t3``.
+    In a terminal a tree is an outline, and a chart is a sentence that describes it.
+
+    Parameters
+    ----------
+    subject
+        What to draw. Pruned branches are faded.
+    **options
+        A tree of more than ``max_nodes`` (80) nodes is cut short, and ``notes={3: "text"}`` adds
+        a line to ``t3``. A perceptron takes ``update=``, a kd-tree ``depth=``, a search ``step=``,
+        and naive Bayes ``columns=`` or ``row=``.
 
     Examples
     --------

@@ -116,7 +116,10 @@ class Schema:
                 f"A row is a mapping, a sequence, a Series or a one-row frame, not {row!r}. "
                 "For a row of a table, pass X.loc[number]."
             )
-        return [list(row)]
+        cells = list(row)
+        if any(np.ndim(cell) for cell in cells):
+            raise ValueError("Give one row, as a flat list of its values.")
+        return [cells]
 
 
 def _positions(categorical: Categorical, headers: list[Hashable]) -> set[int] | None:

@@ -58,6 +58,8 @@ def test_every_form_of_row():
     assert "job = yes, and goes to t4" in text
     with pytest.raises(TypeError, match=r"X\.loc"):
         slm.explain(model, 3)
+    with pytest.raises(ValueError, match="one row"):
+        slm.explain(model, [list(row), list(row)])
     with pytest.raises(ValueError, match="Absent"):
         slm.explain(model, {"house": "no"})
 
