@@ -12,7 +12,7 @@ from slm.estimator import check_choice, check_number
 from slm.tables.table import Table
 from slm.tree.pruning.base import Needs, Pruning
 from slm.tree.pruning.held_out import NodeErrors, select
-from slm.tree.pruning.result import PruningResult, Verdicts
+from slm.tree.pruning.result import PruningResult, Selection, Verdicts
 from slm.tree.pruning.walks import bottom_up
 from slm.tree.structure import Tree
 
@@ -24,6 +24,11 @@ def m_estimate(counts: Floats, m: float, priors: Floats) -> Floats:
     """``(n_k + m π_k) / (n + m)`` for class counts along the last axis (Cestnik 1990)."""
     total = counts.sum(axis=-1, keepdims=True) + m
     return (counts + m * priors) / np.where(total > 0, total, 1)
+
+
+def static_error(estimates: Floats) -> Floats:
+    """The chance that a leaf is wrong if it names the class of the largest of its ``estimates``."""
+    return np.asarray(1 - estimates.max(axis=-1))
 
 
 class MEP(Pruning):
@@ -71,18 +76,14 @@ class MEP(Pruning):
             sizes = np.array([pruned.n_leaves for pruned in trees])
             # A loss of 0 or 1 is its own square.
             selection = select(np.array(M_GRID), sizes, np.array([errors, errors]), rows)
-            m = selection.value
-        else:
-            m = len(priors) if self.m is None else self.m
-            check_number("m", m)
-        verdicts, pruned = _prune_with(tree, float(m), priors)
+        verdicts, pruned = _prune_with(tree, prior_rows(self.m, priors, selection), priors)
         return self._result(tree, verdicts, rows, selection, pruned)
 
 
 def _prune_with(tree: Tree, m: float, priors: Floats) -> tuple[Verdicts, Tree]:
     estimates = m_estimate(tree.counts, m, priors)
     # Times the rows, the children's weighted average becomes the plain sum that bottom_up takes.
-    verdicts = bottom_up(tree, tree.weight * (1 - estimates.max(axis=1)))
+    verdicts = bottom_up(tree, tree.weight * static_error(estimates))
     rows = np.where(tree.weight > 0, tree.weight, 1)[verdicts.node]
     rates = replace(
         verdicts, as_leaf=verdicts.as_leaf / rows, as_subtree=verdicts.as_subtree / rows
@@ -90,6 +91,16 @@ def _prune_with(tree: Tree, m: float, priors: Floats) -> tuple[Verdicts, Tree]:
     for node in np.flatnonzero(tree.weight == 0):
         estimates[node] = estimates[tree.parent[node]]
     return rates, replace(tree, value=estimates).collapse(verdicts.marks(tree))
+
+
+def prior_rows(m: Any, priors: Floats, selection: Selection | None) -> float:
+    """The ``m`` in force: as chosen, as given, or else the number of classes."""
+    if selection is not None:
+        return selection.value
+    if m is None:
+        return float(len(priors))
+    check_number("m", m)
+    return float(m)
 
 
 def prior_probabilities(priors: Any, tree: Tree) -> Floats:
@@ -102,7 +113,10 @@ def prior_probabilities(priors: Any, tree: Tree) -> Floats:
     listed = priors
     if isinstance(priors, Mapping | pd.Series):
         listed = [priors.get(label, np.nan) for label in classes]
-    given = np.asarray(listed, dtype=float)
+    try:
+        given = np.asarray(listed, dtype=float)
+    except (TypeError, ValueError):
+        given = np.array(np.nan)
     if given.shape != (len(classes),) or not (given >= 0).all() or abs(given.sum() - 1) > 1e-6:
         raise ValueError(
             f"priors must give each of the classes {classes} a probability, and add up to 1, "

@@ -20,6 +20,21 @@ from slm.tree.structure import NONE, Stop, Tree, errors_of, proportions
 #: Row numbers, and the weight with which each is present.
 Rows = tuple[Ints, Floats]
 
+#: The most leaves whose counts a visit keeps. All of them would take nodes × depth of memory.
+MAX_KEPT_LEAVES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class RaisingLeaves(Raising):
+    """With each visit, the class counts of the leaves that were charged, left to right.
+
+    They cannot be read from the original tree, whose counts raising changes. An entry is None
+    if there were more than :data:`MAX_KEPT_LEAVES`.
+    """
+
+    of_subtree: list[Floats | None]
+    of_branch: list[Floats | None]
+
 
 @dataclass(eq=False)
 class _Node:
@@ -30,6 +45,16 @@ class _Node:
     counts: Floats = field(default_factory=lambda: np.zeros(0))
     cost: float = 0.0
     n_leaves: int = 1
+
+    def leaf_counts(self) -> Floats:
+        """The present class counts of the leaves under the node, left to right."""
+        stack, leaves = [self], []
+        while stack:
+            if (node := stack.pop()).children:
+                stack.extend(child for _, child in sorted(node.children.items(), reverse=True))
+            else:
+                leaves.append(node.counts)
+        return np.array(leaves)
 
 
 def prune_and_raise(
@@ -47,6 +72,8 @@ def prune_and_raise(
     for child in range(1, tree.n_nodes):
         nodes[tree.parent[child]].children[int(tree.branch[child])] = nodes[child]
     router, visits = _Router(tree, table), []
+    of_subtree: list[Floats | None] = []
+    of_branch: list[Floats | None] = []
     present = np.flatnonzero(table.weights)
     stack = [(nodes[0], (present, table.weights[present]), False)]
     while stack:
@@ -68,23 +95,15 @@ def prune_and_raise(
         weights = np.array([child.counts.sum() for child in children])
         largest = children[np.flatnonzero(heaviest(weights))[-1]]
         as_leaf, as_subtree = node.cost, sum(child.cost for child in children)
-        as_branch = cost(np.array(list(router.leaf_counts(largest, rows))))
+        recounted = np.array(list(router.leaf_counts(largest, rows)))
+        as_branch = cost(recounted)
         n_leaves = sum(child.n_leaves for child in children)
         pruned = bool(at_most(as_leaf, min(as_subtree, as_branch) + slack))
         raised = not pruned and bool(at_most(as_branch, as_subtree + slack))
-        visits.append(
-            (
-                node.source,
-                as_leaf,
-                as_subtree,
-                n_leaves,
-                pruned,
-                largest.source,
-                as_branch,
-                raised,
-                node.counts,
-            )
-        )
+        two_sides = node.source, as_leaf, as_subtree, n_leaves, pruned
+        visits.append((*two_sides, largest.source, as_branch, raised, node.counts))
+        of_subtree.append(node.leaf_counts() if n_leaves <= MAX_KEPT_LEAVES else None)
+        of_branch.append(recounted if len(recounted) <= MAX_KEPT_LEAVES else None)
         if pruned:
             node.children = {}
         elif raised:
@@ -94,11 +113,11 @@ def prune_and_raise(
             node.cost, node.n_leaves = as_subtree, n_leaves
 
     types = np.intp, float, float, np.intp, bool, np.intp, float, bool, float
-    columns = [np.array([visit[i] for visit in visits], dtype) for i, dtype in enumerate(types)]
-    visited, leaf, subtree, size, cut, *third_choice = columns
-    return Verdicts(visited, leaf, subtree, size, cut, Raising(*third_choice)), _as_tree(
-        nodes[0], tree
+    visited, leaf, subtree, size, cut, branch, branch_cost, lifted, counts = (
+        np.array([visit[i] for visit in visits], dtype) for i, dtype in enumerate(types)
     )
+    raising = RaisingLeaves(branch, branch_cost, lifted, counts, of_subtree, of_branch)
+    return Verdicts(visited, leaf, subtree, size, cut, raising), _as_tree(nodes[0], tree)
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +154,7 @@ class _Router:
         while stack:
             node, rows = stack.pop()
             if node.children and len(rows[0]):
-                parts = self.send(node, rows)
+                parts = reversed(list(self.send(node, rows)))
                 stack.extend((node.children.get(b) or _Node(NONE), part) for b, part in parts)
             else:
                 yield self.counts(rows)
