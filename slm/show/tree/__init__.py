@@ -1,5 +1,5 @@
 """Chapter 5 laid out. Importing a module here registers it with ``explain`` or ``draw``."""
 
-from slm.show.tree import drawing, growth, loss, paths
+from slm.show.tree import ccp, drawing, ebp, growth, loss, mep, paths, pep, pre, rep
 
-__all__ = ["drawing", "growth", "loss", "paths"]
+__all__ = ["ccp", "drawing", "ebp", "growth", "loss", "mep", "paths", "pep", "pre", "rep"]
