@@ -12,7 +12,7 @@ def at_most(a: ArrayLike, b: ArrayLike) -> Bools:
     >>> bool(at_most(0.1 + 0.2, 0.3))
     True
     """
-    return np.less_equal(a, b) | np.isclose(a, b, rtol=ROUNDING, atol=0)
+    return np.less_equal(a, np.multiply(b, 1 + np.sign(b) * ROUNDING))
 
 
 def heaviest(weights: Floats) -> Bools:

@@ -27,6 +27,8 @@ _CONTENTS: dict[str, Content] = {
 
 def content(cells: pd.Series, name: str) -> Content:
     """What the known cells hold. Anything but text alone or numbers alone is refused."""
+    if cells.dtype.kind in "iuf" and cells.notna().any():
+        return "float" if cells.dtype.kind == "f" else "integer"
     known = cells.dropna()
     if known.empty:
         return "empty"
@@ -55,7 +57,7 @@ def categories_of(cells: pd.Series) -> tuple[Any, ...]:
     """The declared categories of a column or, where it declares none, its values sorted."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return tuple(cells.cat.categories.tolist())
-    return tuple(sorted(cells.dropna().infer_objects().unique().tolist()))
+    return tuple(sorted(pd.Series(cells.unique()).dropna().infer_objects().tolist()))
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,8 @@ class Column:
             )
         if isinstance(cells.dtype, pd.CategoricalDtype):
             cells = cells.astype(object)
-        values = cells.to_numpy(dtype=float, na_value=np.nan)
+        plain = isinstance(cells.dtype, np.dtype) and cells.dtype.kind != "O"
+        values = np.array(cells, float) if plain else cells.to_numpy(dtype=float, na_value=np.nan)
         if np.isinf(values).any():
             row = cells.index[np.isinf(values).argmax()]
             raise ValueError(f"Column {self.name!r} holds infinity in row {row}.")

@@ -147,8 +147,9 @@ def encode_labels(cells: pd.Series) -> tuple[Ints, Labels]:
                 f"Unknown label type: y is continuous (it holds {odd[0]}), but classes are "
                 "needed. Use a regressor, or make y a category."
             )
-    present, codes = np.unique(column.encode(cells).astype(np.intp), return_inverse=True)
-    return codes, categories[present]
+    codes = column.encode(cells).astype(np.intp)
+    present = np.bincount(codes, minlength=len(categories)) > 0
+    return (np.cumsum(present) - 1)[codes], categories[present]
 
 
 def _weights(weights: Data, n_rows: int) -> Floats:

@@ -7,11 +7,12 @@ import numpy as np
 
 from slm._types import Floats, Ints
 from slm.tables.table import Table
-from slm.tree.level import Level, SortedCells
+from slm.tree.level import Level
 from slm.tree.routing import Flow, binary_branch
 from slm.tree.runs import ranges
 from slm.tree.splits import Candidates, SplitRule
 from slm.tree.structure import NONE, Stop, Tree
+from slm.tree.tally import Heirs, blocks_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,32 +30,38 @@ class Children:
 
 def grow(table: Table, rule: SplitRule) -> Tree:
     """Grow a tree on ``table``, choosing and stopping as ``rule`` says."""
-    level = root_level(table)
-    blocks = list(SortedCells.blocks(level))
-    stop = rule.stop_early(level, depth=0)
+    # `level` is every node at this depth, and `active` those of them that may still split.
+    level = active = root_level(table)
+    blocks = list(blocks_of(active))
+    stop, growing = rule.stop_early(level, depth=0), np.array([0])
     parent, branch, value = np.array([NONE]), np.array([0]), level.value
     layers: list[tuple[np.ndarray, ...]] = []
     n_above = 0
     while True:
-        candidates = rule.candidates(level, blocks)
-        feature, verdict = rule.choose(candidates)
-        stop = np.where(stop == Stop.NO, verdict, stop)
-        cut = np.where(stop == Stop.NO, candidates.cut[feature, np.arange(level.n_nodes)], np.nan)
-        feature = np.where(stop == Stop.NO, feature, NONE)
+        feature, cut = np.full(level.n_nodes, NONE), np.full(level.n_nodes, np.nan)
+        if (stop == Stop.NO).any():
+            candidates = rule.candidates(active, blocks)
+            best, stop[growing] = rule.choose(candidates)
+            splits = np.flatnonzero(stop[growing] == Stop.NO)
+            feature[growing[splits]] = best[splits]
+            cut[growing[splits]] = candidates.cut[best[splits], splits]
         layers.append(
             (parent, branch, feature, cut, level.counts, value, level.squared_error, stop)
         )
         if (feature == NONE).all():
             break
 
-        children = split(level, feature, cut, rule)
-        parent, branch = children.parent + n_above, children.branch
-        stop = rule.stop_early(children.level, depth=len(layers))
-        is_empty = (stop == Stop.EMPTY)[:, None]
-        value = np.where(is_empty, value[children.parent], children.level.value)
-        blocks = _deal(blocks, len(level.flow), children, stop)
-        n_above += level.n_nodes
+        children = split(active, feature[growing], cut[growing], rule)
+        above = growing[children.parent]
+        parent, branch, n_above = above + n_above, children.branch, n_above + level.n_nodes
         level = children.level
+        stop = rule.stop_early(level, depth=len(layers))
+        value = np.where((stop == Stop.EMPTY)[:, None], value[above], level.value)
+        growing = np.flatnonzero(stop == Stop.NO)
+        if len(growing):
+            active, heirs = _still_growing(children, growing, len(active.flow))
+            for i, block in enumerate(blocks):
+                blocks[i] = block.deal(heirs)  # One at a time, so that two copies are never held.
 
     parent, branch, feature, cut, counts, value, squared_error, stop = (
         np.concatenate(arrays) for arrays in zip(*layers, strict=True)
@@ -84,7 +91,7 @@ def root_level(table: Table) -> Level:
 
 def score_node(level: Level, rule: SplitRule) -> Candidates:
     """What each feature offers a level of one node."""
-    return rule.candidates(level, SortedCells.blocks(level))
+    return rule.candidates(level, blocks_of(level))
 
 
 def split(level: Level, feature: Ints, cut: Floats, rule: SplitRule) -> Children:
@@ -103,13 +110,12 @@ def split(level: Level, feature: Ints, cut: Floats, rule: SplitRule) -> Children
     )
     width = n_branches.max()
     wanted = node[known] * width + taken[known].astype(np.intp)
+    keys = None
     if rule.empty_branches:
         splitting = np.flatnonzero(feature != NONE)
         keys = ranges(splitting * width, n_branches[feature[splitting]])
-    else:
-        keys = np.unique(wanted)
+    keys, child = _number(wanted, keys, level.n_nodes * width)
     parent, branch = np.divmod(keys, width)
-    child = np.searchsorted(keys, wanted)
 
     lacking, source = source[~known], source[known]
     share = flow.share[source]
@@ -130,15 +136,26 @@ def split(level: Level, feature: Ints, cut: Floats, rule: SplitRule) -> Children
     return Children(below, parent, branch, source)
 
 
-def _deal(
-    blocks: list[SortedCells], n_pieces: int, children: Children, stop: Ints
-) -> list[SortedCells]:
-    """Pass the sorted cells on to those children that may still split."""
-    node = children.level.flow.node
-    growing = np.flatnonzero(stop[node] == Stop.NO)
-    copies = np.bincount(children.source[growing], minlength=n_pieces)
-    first = np.cumsum(copies) - copies
+def _number(wanted: Ints, keys: Ints | None, n_possible: int) -> tuple[Ints, Ints]:
+    """The sorted keys, by default those that are wanted, and the position of each wanted one."""
+    if n_possible > 8 * len(wanted):
+        keys = np.unique(wanted) if keys is None else keys
+        return keys, np.searchsorted(keys, wanted)
+    keys = np.flatnonzero(np.bincount(wanted)) if keys is None else keys
+    position = np.empty(n_possible, dtype=np.intp)
+    position[keys] = np.arange(len(keys))
+    return keys, position[wanted]
+
+
+def _still_growing(children: Children, growing: Ints, n_pieces: int) -> tuple[Level, Heirs]:
+    """The children that may split, as a level of their own, and where its pieces came from."""
+    below = children.level
+    position = np.full(below.n_nodes, NONE)
+    position[growing] = np.arange(len(growing))
+    pieces = np.flatnonzero(position[below.flow.node] != NONE)
+    flow = below.flow[pieces]
+    copies = np.bincount(children.source[pieces], minlength=n_pieces)
     # NumPy sorts small integers by radix, in linear time.
-    branch = children.branch[node[growing]].astype(np.min_scalar_type(children.branch.max()))
-    dealt = (cells.deal(first, copies, growing, branch) for cells in blocks)
-    return [cells for cells in dealt if len(cells.piece)]
+    branch = children.branch.astype(np.min_scalar_type(children.branch.max()))[flow.node]
+    level = Level(below.table, Flow(flow.row, position[flow.node], flow.share), len(growing))
+    return level, Heirs(np.cumsum(copies) - copies, copies, branch)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from slm._types import Bools, Floats, Ints
-from slm.tree.level import Level, SortedCells, Tally
+from slm.tree.level import Level
 from slm.tree.runs import first_best
 from slm.tree.splits import Candidates, SplitRule
 from slm.tree.structure import Stop, errors_of
+from slm.tree.tally import Block, Tally
 
 #: J48 takes numbers this close as equal, which decides some of its choices.
 EPSILON = 1e-6
@@ -65,7 +66,7 @@ class J48Rule(SplitRule):
         gain = gains[best] - np.log2(np.maximum(n_cuts, 1)) / tally.level.weight[tally.node]
         return best, np.where(gain >= EPSILON, gain, -np.inf)
 
-    def candidates(self, level: Level, blocks: Iterable[SortedCells]) -> Candidates:
+    def candidates(self, level: Level, blocks: Iterable[Block]) -> Candidates:
         """Score the features, and move each cut down to a value that occurs in the table."""
         found = super().candidates(level, blocks)
         cut = found.cut.copy()

@@ -10,10 +10,11 @@ import numpy as np
 from slm._types import ROUNDING, Bools, Floats, Ints
 from slm.tables.table import Table
 from slm.tree.grower import score_node, split
-from slm.tree.level import Level, SortedCells
+from slm.tree.level import Level
 from slm.tree.routing import Flow
 from slm.tree.splits import Candidates, SplitRule, midpoint
 from slm.tree.structure import Stop, Tree
+from slm.tree.tally import SortedCells
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,15 +94,10 @@ class Contest:
         return self._trials[feature]
 
     def _try(self, feature: int) -> Trials:
-        table, rule = self.level.table, self.rule
-        values, discrete = (
-            table.values[self.level.flow.row, feature],
-            table.schema.discrete[feature],
-        )
-        order = np.argsort(values, kind="stable")[: self.known[feature].sum()]  # NaN sorts last.
-        cells = SortedCells(discrete, np.full(len(order), feature), order, values[order])
+        rule, cells = self.rule, SortedCells.sort(self.level, np.array([feature]))
         tally = cells.tally(self.level)
-        if discrete:
+        assert tally is not None
+        if cells.discrete:
             # With two values, the second against the rest is the first test over again.
             n_tests = 1 if len(tally.value) == 2 else len(tally.value)
             chosen = rule.offer_one_value(tally)[2].item()

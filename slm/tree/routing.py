@@ -38,7 +38,8 @@ class Flow:
         return len(self.row)
 
     def __getitem__(self, pieces: Ints | Bools) -> Self:
-        return type(self)(self.row[pieces], self.node[pieces], self.share[pieces])
+        at = np.flatnonzero(pieces) if pieces.dtype == bool else pieces
+        return type(self)(self.row.take(at), self.node.take(at), self.share.take(at))
 
 
 def binary_branch(cell: Floats, cut: Floats, discrete: Bools) -> Bools:

@@ -25,14 +25,17 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
 
 
-def running_sums(x: Floats, starts: Ints, lengths: Ints) -> Floats:
-    """Cumulative sums along the rows of ``x``, shape (k, n), that begin again with each run."""
+def running_sums(x: Floats, totals: Floats, starts: Ints, lengths: Ints) -> Floats:
+    """Cumulative sums along the rows of ``x``, shape (k, n), that begin again with each run.
+
+    ``totals`` has the sum of each run.
+    """
     # Taking each run's total off at the start of the next keeps the sum small, so a light run
     # is not swamped by the rounding error of the heavy ones before it.
     sums = x.copy()
-    sums[:, starts[1:]] -= np.add.reduceat(x, starts, axis=1)[:, :-1]
+    sums[:, starts[1:]] -= totals[:, :-1]
     np.cumsum(sums, axis=1, out=sums)
-    sums -= np.repeat(sums[:, starts] - x[:, starts], lengths, axis=1)
+    sums -= np.repeat(sums.take(starts, axis=1) - x.take(starts, axis=1), lengths, axis=1)
     return sums
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from slm._types import ROUNDING, Bools, Floats, Ints
 from slm.ties import at_most
 from slm.tree.impurity import total_entropy, x_log_x
-from slm.tree.level import Level, SortedCells, Tally
+from slm.tree.level import Level
 from slm.tree.runs import first_best, running_sums
 from slm.tree.structure import Stop
+from slm.tree.tally import Block, Tally
 
 #: For each group of a tally: the gain, the split information and the cut of its best split.
 Offer = tuple[Floats, Floats, Floats]
@@ -80,12 +81,13 @@ class SplitRule:
             Stop.NO,
         )
 
-    def candidates(self, level: Level, blocks: Iterable[SortedCells]) -> Candidates:
+    def candidates(self, level: Level, blocks: Iterable[Block]) -> Candidates:
         """Score every feature in every node."""
         shape = (len(level.table.schema.columns), level.n_nodes)
         found = Candidates(np.full(shape, -np.inf), np.zeros(shape), np.full(shape, np.nan))
         for cells in blocks:
-            tally = cells.tally(level)
+            if (tally := cells.tally(level)) is None:
+                continue
             where = tally.feature, tally.node
             discrete = self.offer_values if self.multiway else self.offer_one_value
             offer = discrete if cells.discrete else self.offer_cut
@@ -107,14 +109,22 @@ class SplitRule:
         """The best single value, set against the rest."""
         gains = self.one_value_gains(tally)
         best = first_best(gains, tally.starts, tally.lengths, ROUNDING)
-        return gains[best], _binary_information(tally, tally.sums[:, best]), tally.value[best]
+        return (
+            gains[best],
+            _binary_information(tally, tally.sums.take(best, axis=1)),
+            tally.value[best],
+        )
 
     def offer_cut(self, tally: Tally) -> Offer:
         """The best cut between two neighbouring values."""
         left, gains = self.cut_gains(tally)
         best, gain = self.best_cut(tally, gains)
         upper = tally.value[np.minimum(best + 1, len(gains) - 1)]
-        return gain, _binary_information(tally, left[:, best]), midpoint(tally.value[best], upper)
+        return (
+            gain,
+            _binary_information(tally, left.take(best, axis=1)),
+            midpoint(tally.value[best], upper),
+        )
 
     def one_value_gains(self, tally: Tally) -> Floats:
         """For each bin, the gain of setting its value against the rest; -inf if not allowed."""
@@ -125,7 +135,7 @@ class SplitRule:
 
     def cut_gains(self, tally: Tally) -> tuple[Floats, Floats]:
         """For each bin, the sums left of the cut after it, and its gain; -inf if not allowed."""
-        left = running_sums(tally.sums, tally.starts, tally.lengths)
+        left = running_sums(tally.sums, tally.known, tally.starts, tally.lengths)
         return left, self._binary_gains(tally, left, self.admissible_cuts(tally, left))
 
     def best_cut(self, tally: Tally, gains: Floats) -> tuple[Ints, Floats]:
@@ -143,7 +153,8 @@ class SplitRule:
     def admissible_cuts(self, tally: Tally, left: Floats) -> Bools:
         """Which bins may be the last on the left."""
         if self.min_rows > 1:
-            n_left = running_sums(tally.n_rows[None], tally.starts, tally.lengths)[0]
+            rows = tally.n_rows[None]
+            n_left = running_sums(rows, tally.total(rows), tally.starts, tally.lengths)[0]
             return self._both_sides_filled(tally, n_left)
         admissible = np.ones(left.shape[1], dtype=bool)
         admissible[tally.starts + tally.lengths - 1] = False
@@ -154,10 +165,13 @@ class SplitRule:
         return at_most(self.min_rows, np.minimum(n_left, n_right))
 
     def _binary_gains(self, tally: Tally, left: Floats, admissible: Bools) -> Floats:
-        after = self.impurity(left) + self.impurity(tally.each_bin(tally.known) - left)
-        fall = tally.each_bin(self.impurity(tally.known)) - after
+        right = tally.each_bin(tally.known)
+        right -= left
+        fall = tally.each_bin(self.impurity(tally.known))
+        fall -= self.impurity(left) + self.impurity(right)
         gains = _gain(fall, tally.each_bin(tally.level.weight[tally.node]))
-        return np.where(admissible, gains, -np.inf)
+        gains[~admissible] = -np.inf
+        return gains
 
     def average_gain(self, candidates: Candidates, counted: Bools | bool = True) -> Floats:
         """For each node, the mean gain of the ``counted`` features on offer; inf if none is."""
@@ -190,12 +204,13 @@ class SplitRule:
 
 
 def _gain(fall: Floats, node_weight: Floats) -> Floats:
-    """The fall in impurity per row.
+    """The fall in impurity per row, worked out in place.
 
     The fall is that among the rows whose value is known. Dividing it by the whole node's weight
     discounts it by their share.
     """
-    return np.maximum(fall / node_weight, 0)
+    fall /= node_weight
+    return np.maximum(fall, 0, out=fall)
 
 
 def _binary_information(tally: Tally, left: Floats) -> Floats:

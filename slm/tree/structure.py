@@ -271,22 +271,23 @@ class Tree:
         A row stays at a leaf, or at a multiway test that has no branch for its value. A row
         whose value is missing takes every branch, in proportion to the training rows.
         """
-        discrete = self.require_schema().discrete
+        discrete = self.require_schema().discrete[self.feature] & ~self.is_leaf
+        any_discrete, any_missing = discrete.any(), np.isnan(values).any()
+        # One flat array is quicker to pick from. A leaf looks at column 0, and ignores it.
+        cells, column_start = values.ravel(order="F"), self.feature.clip(0) * len(values)
         flow = Flow.start(len(values))
         while len(flow):
-            feature = self.feature[flow.node]
-            stays = feature == NONE
-            cell = values[flow.row, feature]
-            missing = np.isnan(cell) & ~stays
-            child = self.first_child[flow.node]
-            child += binary_branch(cell, self.cut[flow.node], discrete[feature])
-            if self.multiway:
-                fans = np.flatnonzero(discrete[feature] & ~stays & ~missing)
-                child[fans] = self._child_by_value(flow.node[fans], cell[fans].astype(np.intp))
+            node = flow.node
+            stays, cell = self.is_leaf.take(node), cells.take(column_start.take(node) + flow.row)
+            missing = np.isnan(cell) & ~stays if any_missing else np.zeros(len(node), dtype=bool)
+            named = discrete.take(node) if any_discrete else np.array(False)
+            child = self.first_child.take(node) + binary_branch(cell, self.cut.take(node), named)
+            if self.multiway and any_discrete:
+                fans = np.flatnonzero(named & ~missing)
+                child[fans] = self._child_by_value(node[fans], cell[fans].astype(np.intp))
                 stays[fans] = child[fans] == NONE
             yield flow, stays
-            going = np.flatnonzero(~stays & ~missing)
-            onward = Flow(flow.row[going], child[going], flow.share[going])
+            onward = Flow(flow.row, child, flow.share)[~(stays | missing)]
             flow = Flow.join([onward, self._spread(flow[missing])]) if missing.any() else onward
 
     def _child_by_value(self, node: Ints, code: Ints) -> Ints:
@@ -308,8 +309,8 @@ class Tree:
     def answer(self, values: Floats) -> Floats:
         """For each encoded row, the ``value`` where it ends, mixed if it ends in several places."""
         ends = Flow.join([flow[stays] for flow, stays in self.descend(values)])
-        parts = self.value[ends.node].T * ends.share
-        return np.stack([np.bincount(ends.row, part, len(values)) for part in parts], axis=1)
+        parts = self.value.take(ends.node, axis=0).T * ends.share
+        return np.array([np.bincount(ends.row, part, len(values)) for part in parts], float).T
 
     def predict(self, X: Data) -> Labels:
         """The class, or in regression the number, that the tree gives each row of ``X``."""

@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import slm
-from slm.tree import level
+from slm.tree import tally
 from tests.unit import plain
 
 
@@ -104,7 +104,8 @@ def test_class_ties_go_to_the_first_declared():
 @pytest.mark.parametrize("seed", range(48))
 def test_grower_equals_a_plain_recursive_one(seed, monkeypatch):
     rng = np.random.default_rng(seed)
-    monkeypatch.setattr(level, "BLOCK_CELLS", rng.choice([1, 64, 1000]))
+    monkeypatch.setattr(tally, "BLOCK_CELLS", rng.choice([1, 64, 1000]))
+    monkeypatch.setattr(tally, "MAX_DIRECT", [0, 9, 64][seed // 4 % 3])
     X, y = plain.random_table(seed, missing=[0, 0.15][seed % 2])
     weights = rng.choice([0, 0.3, 1, 2.5], len(y)) if seed % 3 == 0 else None
     limits = {"max_depth": [None, 2, 4][rng.integers(3)], "threshold": rng.choice([0, 0, 0.15])}

@@ -65,8 +65,15 @@ def prune_and_raise(
     ``charge`` gives the estimated errors of leaves from their errors and rows.
     """
 
-    def cost(counts: Floats) -> float:
-        return float(charge(errors_of(counts), counts.sum(axis=-1)).sum())
+    def costs(counts: Floats) -> Floats:
+        return charge(errors_of(counts), counts.sum(axis=-1))
+
+    def recount(arrivals: list[tuple[_Node, Rows]]) -> list[tuple[_Node, Rows, bool]]:
+        """Count and charge some nodes as leaves. Return those with children, the first on top."""
+        counts = np.array([router.counts(rows) for _, rows in arrivals])
+        for (node, _), own, cost in zip(arrivals, counts, costs(counts).tolist(), strict=True):
+            node.counts, node.cost, node.n_leaves = own, cost, 1
+        return [(node, rows, False) for node, rows in reversed(arrivals) if node.children]
 
     nodes = [_Node(source) for source in range(tree.n_nodes)]
     for child in range(1, tree.n_nodes):
@@ -75,20 +82,16 @@ def prune_and_raise(
     of_subtree: list[Floats | None] = []
     of_branch: list[Floats | None] = []
     present = np.flatnonzero(table.weights)
-    stack = [(nodes[0], (present, table.weights[present]), False)]
+    stack = recount([(nodes[0], (present, table.weights[present]))])
     while stack:
         node, rows, children_done = stack.pop()
         if not children_done:
-            node.counts = router.counts(rows)
-            node.cost, node.n_leaves = cost(node.counts), 1
-            if node.children:
-                stack.append((node, rows, True))
-                # A raised test may meet a value that it has no branch for, and then gains one.
-                parts = [
-                    (node.children.setdefault(b, _Node(NONE)), part, False)
-                    for b, part in router.send(node, rows)
-                ]
-                stack.extend(reversed(parts))
+            stack.append((node, rows, True))
+            # A raised test may meet a value that it has no branch for, and then gains one.
+            parts = router.send(node, rows)
+            stack += recount(
+                [(node.children.setdefault(b, _Node(NONE)), part) for b, part in parts]
+            )
             continue
 
         children = [child for _, child in sorted(node.children.items())]
@@ -96,7 +99,7 @@ def prune_and_raise(
         largest = children[np.flatnonzero(heaviest(weights))[-1]]
         as_leaf, as_subtree = node.cost, sum(child.cost for child in children)
         recounted = np.array(list(router.leaf_counts(largest, rows)))
-        as_branch = cost(recounted)
+        as_branch = float(costs(recounted).sum())
         n_leaves = sum(child.n_leaves for child in children)
         pruned = bool(at_most(as_leaf, min(as_subtree, as_branch) + slack))
         raised = not pruned and bool(at_most(as_branch, as_subtree + slack))
@@ -108,7 +111,7 @@ def prune_and_raise(
             node.children = {}
         elif raised:
             node.source, node.children = largest.source, largest.children
-            stack.append((node, rows, False))
+            stack += recount([(node, rows)])
         else:
             node.cost, node.n_leaves = as_subtree, n_leaves
 
@@ -143,7 +146,12 @@ class _Router:
             cell = binary_branch(cell, self.tree.cut[node.source], discrete)
         taken = np.where(missing, NONE, cell).astype(np.intp)
         known = np.bincount(taken[~missing], weight[~missing], max(node.children) + 1)
+        complete = not missing.any()
         for branch in sorted({*node.children, *np.flatnonzero(known).tolist()}):
+            if complete:
+                goes = (taken == branch).nonzero()[0]
+                yield branch, (row[goes], weight[goes])
+                continue
             share = known[branch] / known.sum() if known.any() else 1 / len(node.children)
             goes = np.flatnonzero((taken == branch) | (missing & (share > 0)))
             yield branch, (row[goes], weight[goes] * np.where(missing[goes], share, 1))

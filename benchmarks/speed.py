@@ -1,0 +1,204 @@
+"""Time slm and a peer on the same work, in one run, and check that their answers agree."""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import Perceptron
+from sklearn.naive_bayes import CategoricalNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+import slm
+from benchmarks import tables, weka
+
+N = 100_000
+
+
+@dataclass(frozen=True)
+class Result:
+    """Two times, the most that their ratio should be, and how the answers compare."""
+
+    work: str
+    ours: float
+    theirs: float
+    target: float
+    quality: str
+    agrees: bool
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    """The least processor time of up to five runs, stopping once two seconds are spent."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 2:
+        start = time.process_time()
+        result = work()
+        times.append(time.process_time() - start)
+    return min(times), result
+
+
+def scores(ours: float, theirs: float, within: float) -> tuple[str, bool]:
+    """Scores on fresh rows. Trees that break ties differently agree only roughly."""
+    return f"score {ours:.3f} / {theirs:.3f}", ours >= theirs - within
+
+
+def cart_continuous() -> Iterator[Result]:
+    """Full trees on continuous features, and predicting with one."""
+    for name, model, peer in [
+        ("classes", slm.CARTClassifier(), DecisionTreeClassifier(random_state=0)),
+        ("regression", slm.CARTRegressor(), DecisionTreeRegressor(random_state=0)),
+    ]:
+        table = partial(tables.continuous, N, regression=name == "regression")
+        train, fresh = table(), table(seed=1)
+        ours, theirs = (timed(partial(m.fit, *train))[0] for m in (model, peer))
+        quality = scores(model.score(*fresh), peer.score(*fresh), 0.02)
+        yield Result(f"CART fit, continuous, {name}", ours, theirs, 0.7, *quality)
+        ours, theirs = (timed(partial(m.predict, fresh[0]))[0] for m in (model, peer))
+        yield Result(f"Tree predict, {name}", ours, theirs, 3, *quality)
+
+
+def trees_discrete() -> Iterator[Result]:
+    """Discrete features, which scikit-learn takes one-hot. ID3's is another kind of tree."""
+    (X, y), (X_new, y_new) = tables.discrete(N), tables.discrete(N, seed=1)
+    hot, hot_new = (np.eye(5, dtype=np.float32)[rows].reshape(N, -1) for rows in (X, X_new))
+    theirs, peer = timed(lambda: DecisionTreeClassifier(random_state=0).fit(hot, y))
+    for name, model in [("CART", slm.CARTClassifier(categorical=range(20))), ("ID3", slm.ID3())]:
+        ours, _ = timed(partial(model.fit, X, y))
+        quality = scores(model.score(X_new, y_new), peer.score(hot_new, y_new), 0.02)
+        yield Result(f"{name} fit, discrete", ours, theirs, 0.5, *quality)
+
+
+def cart_real() -> Iterator[Result]:
+    """Real tables. Every tenth row is kept back to compare the scores."""
+    for name, (X, y) in [("adult", tables.adult()), ("Spambase", slm.load("spambase"))]:
+        hot, train = pd.get_dummies(X, dtype=np.float32), np.arange(len(X)) % 10 > 0
+        ours, model = timed(partial(slm.CARTClassifier().fit, X[train], y[train]))
+        theirs, peer = timed(
+            partial(DecisionTreeClassifier(random_state=0).fit, hot[train], y[train])
+        )
+        quality = scores(
+            model.score(X[~train], y[~train]), peer.score(hot[~train], y[~train]), 0.02
+        )
+        yield Result(f"CART fit, {name}", ours, theirs, 3, *quality)
+
+
+def ccp_path() -> Iterator[Result]:
+    """Growing a tree and finding all its α values."""
+    for name, model, peer, cost in [
+        ("classes", slm.CARTClassifier(), DecisionTreeClassifier(random_state=0), "gini"),
+        ("regression", slm.CARTRegressor(), DecisionTreeRegressor(random_state=0), None),
+    ]:
+        X, y = tables.continuous(30_000, regression=cost is None)
+
+        def path(model: Any = model, cost: Any = cost, X: Any = X, y: Any = y) -> Any:
+            return slm.CCP(cost=cost).path(model.fit(X, y).tree_).alphas
+
+        ours, alphas = timed(path)
+        theirs, found = timed(partial(peer.cost_complexity_pruning_path, X, y))
+        same = bool(np.allclose(alphas[-10:], found.ccp_alphas[-10:]))
+        yield Result(f"Fit with the CCP path, {name}", ours, theirs, 1, "last ten α", same)
+
+
+def pruning() -> Iterator[Result]:
+    """Each method against the time that it took to grow the tree."""
+    train, validation = tables.continuous(N), tables.continuous(N // 2, seed=1)
+    growing, model = timed(lambda: slm.CARTClassifier().fit(*train))
+    for method in (slm.PEP(), slm.MEP(), slm.EBP(), slm.REP()):
+        ours, result = timed(partial(method.prune, model.tree_, *validation))
+        before, after = model.tree_.n_leaves, result.tree.n_leaves
+        work = f"{type(method).__name__}, against growing"
+        yield Result(work, ours, growing, 1, f"{before} → {after} leaves", after < before)
+
+
+def j48() -> Iterator[Result]:
+    """Growing, collapsing and pruning with raising."""
+    if not weka.available():
+        print("J48: skipped, because Debian's weka is not installed.")
+        return
+    X, y = tables.continuous(N)
+    synthetic = pd.DataFrame(X).round(6), pd.Series(y, dtype="category")
+    for name, table in [("adult", tables.adult()), ("continuous", synthetic)]:
+        ours, model = timed(partial(slm.J48().fit, *table))
+        theirs, size = weka.j48(pd.concat(table, axis=1))
+        n = model.tree_.n_nodes
+        yield Result(f"J48, {name}", ours, theirs, 1, f"{n} / {size} nodes", n == size)
+
+
+def naive_bayes() -> Iterator[Result]:
+    """Counting and predicting. The peer does not smooth its prior, so it is given ours."""
+    X, y = tables.discrete(N)
+    prior = slm.NaiveBayes().fit(X, y).prior_
+    ours, said = timed(lambda: slm.NaiveBayes().fit(X, y).predict(X))
+    theirs, peer_said = timed(lambda: CategoricalNB(class_prior=prior).fit(X, y).predict(X))
+    same = np.array_equal(said, peer_said)
+    yield Result("Naive Bayes fit and predict", ours, theirs, 1, "every prediction", same)
+
+
+def neighbours() -> Iterator[Result]:
+    """Five neighbours for 1,000 queries, against the faster of a kd-tree and brute force."""
+    (X, y), (queries, _) = tables.continuous(N), tables.continuous(1000, seed=1)
+    for width in (3, 20):
+
+        def answer(model: Any, width: int = width) -> Any:
+            return model.fit(X[:, :width], y).predict(queries[:, :width])
+
+        ours, said = timed(partial(answer, slm.KNNClassifier(5)))
+        peers = (KNeighborsClassifier(5, algorithm=name) for name in ("kd_tree", "brute"))
+        theirs, peer_said = min((timed(partial(answer, m)) for m in peers), key=lambda r: r[0])
+        same = np.array_equal(said, peer_said)
+        yield Result(f"kNN, {width} dimensions", ours, theirs, 2, "every prediction", same)
+
+
+def perceptron() -> Iterator[Result]:
+    """To convergence; the peer makes the same number of sweeps."""
+    X, y = tables.separable(N)
+    ours, model = timed(lambda: slm.Perceptron().fit(X, y))
+    theirs, peer = timed(
+        lambda: Perceptron(max_iter=model.n_sweeps_, tol=None, shuffle=False).fit(X, y)
+    )
+    same = model.converged_ and bool(np.allclose(model.coef_, peer.coef_))
+    yield Result("Perceptron", ours, theirs, 5, "the weights", same)
+
+
+CASES = {
+    case.__name__: case
+    for case in (
+        cart_continuous,
+        trees_discrete,
+        cart_real,
+        ccp_path,
+        pruning,
+        j48,
+        naive_bayes,
+        neighbours,
+        perceptron,
+    )
+}
+
+
+def main() -> int:
+    """Print a row as each case ends. Answers that disagree fail the run; a slow time does not."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", help=f"default: all of {', '.join(CASES)}")
+    names = parser.parse_args().cases or list(CASES)
+    if unknown := set(names) - set(CASES):
+        parser.error(f"no such case: {', '.join(sorted(unknown))}")
+    print("| Work | slm (s) | Peer (s) | Ratio | Target | Compared |\n|---|--:|--:|--:|--:|---|")
+    agreed = True
+    for r in (result for name in names for result in CASES[name]()):
+        ratio = f"{r.ours / r.theirs:.2f}" + " (missed)" * (r.ours > r.target * r.theirs)
+        quality = r.quality + " DISAGREE" * (not r.agrees)
+        cells = r.work, f"{r.ours:.3f}", f"{r.theirs:.3f}", ratio, str(r.target), quality
+        print(f"| {' | '.join(cells)} |", flush=True)
+        agreed &= r.agrees
+    return int(not agreed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
