@@ -163,3 +163,7 @@ def test_names_stay_text(method, bank):
     assert not re.search("<i>|<u>", html)
     # MathJax reads the text of elements, and not their attributes.
     assert "$x$" not in re.sub('aria-label="[^"]*"', "", html)
+
+
+def test_a_tiny_confidence_is_bracketed_under_its_power():
+    assert "1 − (1e−07)^(1/n)" in worked(slm.EBP(1e-7), [(3, 0), (1, 2)])

@@ -69,10 +69,11 @@ def _limit(method: EBP, tree: Tree) -> Iterator[Block]:
         )
         return
     z = short(normal_deviate(method.confidence, method.limit), 5)
+    base = f"({cf})" if "e" in cf else cf  # Or the power would seem to be of the exponent alone.
     yield Paragraph(
         *opening,
         "In the version of C4.5, " if method.limit == "c45" else "In the version of J48, ",
-        Math(rf"U(0, n) = 1 - {cf}^{{1/n}}"),
+        Math(rf"U(0, n) = 1 - {base}^{{1/n}}"),
         ". For ",
         Math(r"e \ge 1"),
         ", with ",
