@@ -24,6 +24,18 @@ parts:
       - file: chapters/5-growing/rules
       - file: chapters/5-growing/entropy
       - file: chapters/5-growing/id3-c45
+      - file: chapters/5-growing/continuous-and-missing
+      - file: chapters/5-growing/cart
   - caption: "5 Decision trees: pruning"
     chapters:
+      - file: chapters/5-pruning/pre-pruning
       - file: chapters/5-pruning/penalised-loss
+      - file: chapters/5-pruning/rep
+      - file: chapters/5-pruning/pep
+      - file: chapters/5-pruning/mep
+      - file: chapters/5-pruning/ebp
+      - file: chapters/5-pruning/ccp
+      - file: chapters/5-pruning/compared
+  - caption: Appendices
+    chapters:
+      - file: chapters/appendices/your-own-table
