@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import islice, product
 from typing import Any
 
-from slm.show.inline import Format, attribute, cell, escape, render
+from slm.show.inline import Format, attribute, cell, columns_wide, escape, render
 from slm.show.notation import quantity
 from slm.show.working import Block, Working
 
@@ -55,7 +55,7 @@ class Slider(Block):
             f'aria-label="{attribute(name)}" aria-valuetext="{attribute(values[at])}" '
             f'data-values="{attribute(json.dumps(values, ensure_ascii=False))}" '
             f'oninput="{_ON_INPUT}"> '
-            f'<span class="slm-value" style="min-width:{max(map(len, values))}ch">'
+            f'<span class="slm-value" style="min-width:{1.4 * max(map(columns_wide, values)):.1f}ch">'
             f"{escape(values[at])}</span></label>"
             for (name, values), at in zip(self.controls, self.start, strict=True)
         )

@@ -120,7 +120,8 @@ class Grid(Block):
         """The table, with its columns of numbers set to the right."""
         right = [
             all(
-                re.fullmatch(r"[−+]?[\d.,/∞]+%?|[–?]?", render(row[j], "text")) for row in self.rows
+                re.fullmatch(r"[−+]?[\d.,/∞]+%?|[–?]?|undefined", render(row[j], "text"))
+                for row in self.rows
             )
             for j in range(len(self.header))
         ]

@@ -31,7 +31,7 @@ def method_blocks(method: Pruning, result: PruningResult, places: int) -> Iterat
 def _explain_result(result: PruningResult, *, decimals: int = 3) -> Working:
     check_number("decimals", decimals, 0, 12, whole=True)
     before, after = (plural(t.n_leaves, "leaf", "leaves") for t in (result.original, result.tree))
-    unchanged = result.tree.n_nodes == result.original.n_nodes
+    unchanged = np.array_equal(result.tree.number, result.original.number)
     outcome = f"Nothing is pruned: the tree keeps its {before}."
     return Working(
         *method_blocks(result.method, result, decimals),
@@ -69,11 +69,11 @@ def decisions(result: PruningResult, places: int, sides: Callable[[int], Block])
     """For each visit: the node, the two ``sides`` of that visit as worked, and the verdict."""
     tree, verdicts = result.original, result.verdicts
     for visit, node in enumerate(verdicts.node[:MAX_DECISIONS]):
-        test = "" if tree.schema is None else f", which tests {words.feature(tree, node)}"
+        test = "" if tree.schema is None else f", which tests {words.feature(tree, node)},"
         leaves = plural(verdicts.n_leaves[visit], "leaf", "leaves")
         yield Paragraph(
             Strong(f"{words.name(tree, node)} {words.counts(tree, node)}"),
-            f"{test}, has {leaves} under it.",
+            f"{test} has {leaves} under it.",
         )
         yield sides(visit)
         yield Paragraph(*verdict(result, visit, places))
