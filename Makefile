@@ -13,7 +13,7 @@ export PYTHONPATH := $(CURDIR)$(if $(PYTHONPATH),:$(PYTHONPATH))
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: book test lab lint notebooks preview test-browser
+.PHONY: book test lab lint notebooks preview test-browser bench
 
 # --all, because an incremental build passes over a page that failed the time before.
 book: $(INSTALLED)
@@ -30,6 +30,11 @@ lint: $(INSTALLED)
 	"$(PY)" -m ruff check .
 	"$(PY)" -m ruff format --check .
 	"$(PY)" -m mypy
+
+# ARGS names some cases of benchmarks/speed.py.
+bench: $(INSTALLED)
+	$(if $(INSTALLED),"$(PY)" -m pip install --quiet --editable ".[bench]" --constraint constraints.txt)
+	"$(PY)" -m benchmarks.speed $(ARGS)
 
 notebooks: $(INSTALLED)
 	"$(PY)" tools/refresh.py $(PAGES)

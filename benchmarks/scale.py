@@ -1,13 +1,15 @@
 """How fitting grows from 100,000 rows to a million, in time and in memory."""
 
-import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from sklearn.base import clone
+
 import slm
 from benchmarks import tables
+from benchmarks.speed import timed
 
 CASES: dict[str, tuple[Any, Callable[[int], tables.Arrays]]] = {
     "CART, continuous": (slm.CARTClassifier(), tables.continuous),
@@ -22,9 +24,8 @@ CASES: dict[str, tuple[Any, Callable[[int], tables.Arrays]]] = {
 def measure(model: Any, X: Any, y: Any) -> tuple[float, float]:
     """The processor time of a fit, and the most memory that it holds, over the table's size."""
     tracemalloc.start()
-    start = time.process_time()
-    model.fit(X, y)
-    seconds, (_, peak) = time.process_time() - start, tracemalloc.get_traced_memory()
+    seconds, _ = timed(lambda: clone(model).fit(X, y).n_features_in_)
+    _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return seconds, peak / X.nbytes
 

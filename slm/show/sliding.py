@@ -55,7 +55,8 @@ class Slider(Block):
             f'aria-label="{attribute(name)}" aria-valuetext="{attribute(values[at])}" '
             f'data-values="{attribute(json.dumps(values, ensure_ascii=False))}" '
             f'oninput="{_ON_INPUT}"> '
-            f'<span class="slm-value" style="min-width:{1.4 * max(map(columns_wide, values)):.1f}ch">'
+            '<span class="slm-value" '
+            f'style="min-width:{1.4 * max(map(columns_wide, values)):.1f}ch">'
             f"{escape(values[at])}</span></label>"
             for (name, values), at in zip(self.controls, self.start, strict=True)
         )

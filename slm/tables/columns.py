@@ -1,5 +1,6 @@
 """One column: what kind it is, and how its cells become numbers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
@@ -8,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from slm._types import Floats
+from slm._types import Floats, Ints
 
 Content = Literal["text", "boolean", "integer", "float", "empty"]
 
@@ -27,7 +28,7 @@ _CONTENTS: dict[str, Content] = {
 
 def content(cells: pd.Series, name: str) -> Content:
     """What the known cells hold. Anything but text alone or numbers alone is refused."""
-    if cells.dtype.kind in "iuf" and cells.notna().any():
+    if cells.dtype.kind in "iuf" and (pd.notna(cells.iloc[0]) or cells.notna().any()):
         return "float" if cells.dtype.kind == "f" else "integer"
     known = cells.dropna()
     if known.empty:
@@ -60,6 +61,16 @@ def categories_of(cells: pd.Series) -> tuple[Any, ...]:
     return tuple(sorted(pd.Series(cells.unique()).dropna().infer_objects().tolist()))
 
 
+def _factorise(cells: pd.Series) -> tuple[Ints, Iterable[Any]]:
+    """Some values, and each cell's position among them: -1 if it is missing."""
+    if cells.dtype == np.int64:
+        # Small codes are their own positions, which saves hashing them.
+        codes = np.ascontiguousarray(cells)
+        if codes.min() >= 0 and (largest := codes.max()) < 256:
+            return codes, range(largest + 1)
+    return pd.factorize(cells)
+
+
 @dataclass(frozen=True)
 class Column:
     """A feature: discrete if it has categories, continuous if ``categories`` is None."""
@@ -85,10 +96,10 @@ class Column:
                 f"Column {self.name!r} held values like {self.categories[0]!r} in training, but "
                 f"now holds {cells.dropna().tolist()[0]!r}. Do not mix text and numbers."
             )
-        positions, values = pd.factorize(cells)
+        positions, values = _factorise(cells)
         code = {category: i for i, category in enumerate(self.categories)}
-        # factorize marks a missing cell -1, which picks the NaN at the end.
-        return np.array([*(code.get(value, UNSEEN) for value in values), np.nan])[positions]
+        # The -1 of a missing cell picks the NaN at the end.
+        return np.array([*(code.get(value, UNSEEN) for value in values), np.nan]).take(positions)
 
     def _quantities(self, cells: pd.Series, holds: Content) -> Floats:
         if holds == "text":

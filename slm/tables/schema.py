@@ -14,6 +14,8 @@ from slm.tables.columns import Column, categories_of, content
 #: ``"auto"``, or every discrete column by name or position.
 Categorical: TypeAlias = Literal["auto"] | Iterable[Hashable]
 
+_ROWS_AT_ONCE = 2**15
+
 
 def as_frame(X: Data) -> pd.DataFrame:
     """A two-dimensional, non-empty table whose cells keep their types."""
@@ -91,8 +93,11 @@ class Schema:
         """A new ``(rows, columns)`` array of floats."""
         frame = self.align(X, owner)
         values = np.empty(frame.shape, order="F")
-        for j, (_, cells) in enumerate(frame.items()):
-            values[:, j] = self.columns[j].encode(cells)
+        # An array is stored by rows, so reading a long one by columns would miss the cache.
+        for start in range(0, len(frame), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            for j, (_, cells) in enumerate(frame.iloc[rows].items()):
+                values[rows, j] = self.columns[j].encode(cells)
         return values
 
     def one_row(self, row: Data) -> Data:
