@@ -7,7 +7,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from slm._types import Floats, Ints
+from slm._types import Bools, Floats, Ints
 from slm.tree.level import Level
 from slm.tree.runs import changes, ranges
 
@@ -192,7 +192,7 @@ class FewValues:
         into = group * self.width + self.codes.take(level.flow.row, axis=1)
         n_counters = len(self.features) * level.n_nodes * self.width
         sums = level.sums(None, into, n_counters)
-        in_use = sums.any(axis=0)
+        in_use = np.asarray(sums.any(axis=0))
         in_use[self.width - 1 :: self.width] = False
         if not len(bins := np.flatnonzero(in_use)):
             return None
@@ -224,7 +224,7 @@ def blocks_of(level: Level) -> Iterator[Block]:
     n_values = np.array([len(column.categories or ()) for column in table.schema.columns])
     few = discrete & (n_values * n_sums <= MAX_DIRECT)
     size = max(1, BLOCK_CELLS // max(len(level.flow), 1))
-    kinds = [
+    kinds: list[tuple[Bools, Callable[[Level, Ints], Block]]] = [
         (few, FewValues.take),
         (discrete & ~few, SortedCells.sort),
         (~discrete, SortedCells.sort),
