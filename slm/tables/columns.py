@@ -30,11 +30,13 @@ def content(cells: pd.Series, name: str) -> Content:
     """What the known cells hold. Anything but text alone or numbers alone is refused."""
     if cells.dtype.kind in "iuf" and (pd.notna(cells.iloc[0]) or cells.notna().any()):
         return "float" if cells.dtype.kind == "f" else "integer"
-    known = cells.dropna()
+    known: pd.Series | pd.Index
+    if isinstance(declared := cells.array, pd.Categorical):
+        known = declared.categories[:0] if declared.isna().all() else declared.categories
+    else:
+        known = cells.dropna()
     if known.empty:
         return "empty"
-    if isinstance(known.dtype, pd.CategoricalDtype):
-        known = pd.Series(known.cat.categories)
     if found := _CONTENTS.get(pd.api.types.infer_dtype(known)):
         return found
     if pd.api.types.is_complex_dtype(known):
@@ -45,11 +47,12 @@ def content(cells: pd.Series, name: str) -> Content:
                 f"Each cell of the argument must be a string or a number, but {name} holds "
                 f"{cell!r}, a {type(cell).__name__}."
             )
-    is_text = known.map(lambda cell: isinstance(cell, str)).astype(bool)
-    if is_text.any():
+    texts = [cell for cell in known if isinstance(cell, str)]
+    if texts:
+        number = next(cell for cell in known if not isinstance(cell, str))
         raise TypeError(
-            f"Text and numbers are mixed in {name}: it holds both {known[is_text].iloc[0]!r} and "
-            f"{known[~is_text].iloc[0]}. Make them all text or all numbers."
+            f"Text and numbers are mixed in {name}: it holds both {texts[0]!r} and {number}. "
+            "Make them all text or all numbers."
         )
     return "float"
 
@@ -63,6 +66,8 @@ def categories_of(cells: pd.Series) -> tuple[Any, ...]:
 
 def _factorise(cells: pd.Series) -> tuple[Ints, Iterable[Any]]:
     """Some values, and each cell's position among them: -1 if it is missing."""
+    if isinstance(declared := cells.array, pd.Categorical):
+        return np.asarray(declared.codes), declared.categories.tolist()
     if cells.dtype == np.int64:
         # Small codes are their own positions, which saves hashing them.
         codes = np.ascontiguousarray(cells)

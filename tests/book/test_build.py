@@ -18,9 +18,15 @@ def outside_links(site):
     return {link["href"] for link in read_page(site).select("a[href^=http]")}
 
 
-def test_without_the_setting_a_page_links_to_no_repository(build_book):
-    process, site = build_book(TITLE)
+@pytest.fixture(scope="module")
+def site(build_book):
+    tags = ["hide-input", "hide-output", "hide-cell"]
+    process, site = build_book(TITLE, *(new_code_cell("1", metadata={"tags": [t]}) for t in tags))
     assert process.returncode == 0, process.stderr
+    return site
+
+
+def test_without_the_setting_a_page_links_to_no_repository(site):
     assert outside_links(site) == set()
     assert "url=chapters/page.html" in (site / "index.html").read_text()
 
@@ -34,9 +40,7 @@ def test_with_the_setting_a_page_opens_itself_on_binder(build_book):
     }
 
 
-def test_a_folded_cell_says_what_it_hides(build_book):
-    tags = ["hide-input", "hide-output", "hide-cell"]
-    _, site = build_book(TITLE, *(new_code_cell("1", metadata={"tags": [tag]}) for tag in tags))
+def test_a_folded_cell_says_what_it_hides(site):
     assert [prompt.text for prompt in read_page(site).select("summary .collapsed")] == [
         "Show the code",
         "Show the result",

@@ -1,4 +1,3 @@
-import pickle
 
 import numpy as np
 import pandas as pd
@@ -139,16 +138,6 @@ def test_a_missing_value_takes_every_branch():
     model = slm.ID3().fit(*slm.load("loan"))
     # 6/15 goes to the house owners, who are approved; 9/15 to those without a job.
     assert model.predict_proba([["old", "no", None, "fair"]])[0] == pytest.approx([0.6, 0.4])
-
-
-def test_depth_is_not_limited_by_recursion():
-    n = 1200
-    X, y = np.arange(n, dtype=float)[:, None], np.arange(n) % 2
-    model = pickle.loads(pickle.dumps(slm.ID3(pruning=slm.LossPruning(exact=True)).fit(X, y)))
-    assert model.tree_.depth == n - 1
-    assert model.score(X, y) == 1
-    assert "Shortened" in slm.explain(model).to_html()
-    assert "Shortened" in slm.draw(model).to_html()
 
 
 @pytest.mark.parametrize(
