@@ -15,10 +15,8 @@ export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: book test lab lint notebooks preview test-browser bench
 
-# --all, because an incremental build passes over a page that failed the time before.
 book: $(INSTALLED)
-	rm -rf _build/html
-	"$(PY)" -c "from jupyter_book.cli.main import main; main()" build . -W --keep-going --all
+	"$(PY)" tools/build.py
 
 test: $(INSTALLED)
 	"$(PY)" -m pytest -q -n auto $(ARGS)
@@ -40,7 +38,7 @@ notebooks: $(INSTALLED)
 	"$(PY)" tools/refresh.py $(PAGES)
 
 preview: $(INSTALLED)
-	"$(PY)" tools/preview.py $(PAGES)
+	"$(PY)" tools/build.py --preview $(PAGES)
 
 # Trusted, or JupyterLab strips the drawings and sliders from the stored outputs.
 lab: $(INSTALLED)

@@ -64,6 +64,9 @@ def drop_needless_scripts(
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Register the extension."""
+    # It only copies files, but does not say so, and Sphinx would then execute one page at a time.
+    app.setup_extension("sphinx-mathjax-offline")
+    app.extensions["sphinx-mathjax-offline"].parallel_read_safe = True
     # Sphinx would leave MathJax off a page whose only maths is in its outputs.
     app.set_html_assets_policy("always")
     app.connect("config-inited", add_stylesheet)

@@ -11,8 +11,6 @@ import pytest
 from slm.sphinxext import REPOSITORY_SETTING
 from tools.checks.contents import ROOT
 
-JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
-
 
 @pytest.fixture(scope="session")
 def build_book(tmp_path_factory):
@@ -28,7 +26,8 @@ def build_book(tmp_path_factory):
         notebook = nbformat.v4.new_notebook(cells=list(cells), metadata={"kernelspec": kernel})
         nbformat.write(notebook, root / "chapters" / "page.ipynb")
         process = subprocess.run(
-            [*JUPYTER_BOOK, "build", root, "-W", "--keep-going", "--all"],
+            [sys.executable, ROOT / "tools" / "build.py"],
+            cwd=root,
             env={**os.environ, REPOSITORY_SETTING: repository, "PYTHONUTF8": "1"},
             capture_output=True,
             encoding="utf-8",
