@@ -249,3 +249,8 @@ def test_small_weights_are_not_rounded_to_nothing():
     assert "H(D) = −0.0009/0.0015 log₂ 0.0009/0.0015" in text
     text = working(slm.CARTRegressor().fit(*TABLE_5_2, 1e-5), node=1)
     assert "c = 0.000662/0.0001 = 6.618" in text
+
+
+def test_a_drawing_gives_small_weights_as_the_working_does():
+    assert "t1 house? (0.0009, 0.0006)" in str(slm.draw(slm.ID3().fit(*slm.load("loan"), 1e-4)))
+    assert "0.0001 rows" in str(slm.draw(slm.CARTRegressor(max_depth=0).fit(*TABLE_5_2, 1e-5)))

@@ -14,7 +14,7 @@ from slm.show.notation import decimal, listing, plural, quantity, rounding_note
 from slm.show.tree import cart, safeguards, trials, words
 from slm.show.tree.gains import gain_blocks
 from slm.show.tree.paths import explain_row
-from slm.show.tree.weights import amount, at_node
+from slm.show.tree.weights import amount
 from slm.show.working import Block, Bullets, Heading, Paragraph, Working
 from slm.ties import first_heaviest, heaviest
 from slm.tree.j48_rule import J48Rule
@@ -107,7 +107,7 @@ def _title(tree: Tree, node: int) -> str:
     path = [words.condition(condition) for condition in tree.conditions(node)]
     if len(path) > MAX_CONDITIONS:
         path = ["…", *path[-MAX_CONDITIONS:]]
-    return f"{words.name(tree, node)}, {', '.join(path) or 'all rows'}: {at_node(tree, node)}"
+    return f"{words.name(tree, node)}, {', '.join(path) or 'all rows'}: {words.counts(tree, node)}"
 
 
 def _choice(tree: Tree, contest: Contest, places: int, in_full: bool) -> Iterator[Inline]:

@@ -126,11 +126,7 @@ class Account:
                 f"The term s is for rows that stop at {self.names(stranded)}, which has no "
                 "branch for their value."
             )
-        before, after = self.totals[visit], self.totals[visit] + self.change[visit]
-        notes.append(
-            f"{'Splitting' if self.growing else 'Pruning'} would take the whole tree's "
-            f"{self.noun} from {self.number(before)} to {self.number(after)}."
-        )
+        notes.append(self._effect(visit))
         return Working(
             self._arrivals(node),
             Equation(
@@ -140,6 +136,15 @@ class Account:
             ),
             " ".join([*notes, *self._class_tie_at(visit)]),
         )
+
+    def _effect(self, visit: int) -> str:
+        """What the change on trial would do to the errors of the whole tree."""
+        before = self.number(self.totals[visit])
+        after = self.number(self.totals[visit] + self.change[visit])
+        action = "Splitting" if self.growing else "Pruning"
+        if before == after:
+            return f"{action} would leave the whole tree's {self.noun} at {before}."
+        return f"{action} would take the whole tree's {self.noun} from {before} to {after}."
 
     def _of(self, symbol: str, node: int) -> str:
         return rf"{symbol}(\text{{{words.name(self.tree, node)}}})"

@@ -1,11 +1,9 @@
 """Weights of rows in a calculation, where a small one must not be rounded to nothing."""
 
 import math
+from collections.abc import Iterable
 
-from slm._types import Floats
 from slm.show.notation import short
-from slm.show.tree import words
-from slm.tree.structure import Tree
 
 
 def amount(weight: float, places: int = 3) -> str:
@@ -24,7 +22,7 @@ def over(part: float, whole: float) -> str:
     return rf"\frac{{{amount(part)}}}{{{amount(whole)}}}"
 
 
-def counts(weights: Floats) -> str:
+def counts(weights: Iterable[float]) -> str:
     """Class weights in brackets."""
     return f"({', '.join(amount(weight, 2) for weight in weights)})"
 
@@ -32,12 +30,3 @@ def counts(weights: Floats) -> str:
 def rows(weight: float) -> str:
     """A weight with its noun."""
     return f"{amount(weight, 2)} row{'s' * (amount(weight, 2) != '1')}"
-
-
-def at_node(tree: Tree, node: int) -> str:
-    """A node's training rows, in the form of :func:`words.counts`."""
-    if tree.classes is None:
-        return rows(tree.weight[node])
-    if len(tree.classes) > words.MAX_CLASSES:
-        return f"({amount(tree.weight[node], 2)}, {amount(tree.errors[node], 2)})"
-    return counts(tree.counts[node])

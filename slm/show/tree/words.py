@@ -1,6 +1,7 @@
 """The names and phrases for the parts of a tree."""
 
 from slm.show import notation
+from slm.show.tree import weights
 from slm.tree.rules import Condition
 from slm.tree.structure import Tree
 
@@ -46,10 +47,10 @@ def estimate(value: float) -> str:
 def counts(tree: Tree, node: int) -> str:
     """A node's training rows."""
     if tree.classes is None:
-        return notation.plural(round(tree.weight[node], 2), "row")
+        return weights.rows(tree.weight[node])
     if len(tree.classes) > MAX_CLASSES:
-        return notation.counts([tree.weight[node], tree.errors[node]])
-    return notation.counts(tree.counts[node])
+        return weights.counts([tree.weight[node], tree.errors[node]])
+    return weights.counts(tree.counts[node])
 
 
 def classes(tree: Tree) -> str:
