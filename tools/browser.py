@@ -1,5 +1,6 @@
 """Serve a built book on loopback and open its pages in Chromium."""
 
+import gzip
 import os
 import shutil
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 DESKTOP = ViewportSize(width=1400, height=900)
 PHONE = ViewportSize(width=375, height=740)
+#: What the margins leave of a sheet of A4, which is narrower than US Letter.
+A4 = ViewportSize(width=672, height=1000)
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -54,9 +57,27 @@ def read(page: Page, url: str) -> None:
             document.querySelectorAll("article details").forEach(fold => fold.open = true);
             document.querySelectorAll("article .toggle-hidden > .admonition-title")
                 .forEach(title => title.click());
+        }"""
+    )
+    settle(page)
+
+
+def settle(page: Page) -> None:
+    """Wait until a change of content, size or colour scheme has run its course."""
+    page.evaluate(
+        """async () => {
+            await new Promise(requestAnimationFrame);
             await document.fonts.ready;
             // An animation that follows a scroll position never finishes.
             const timed = document.getAnimations().filter(a => a.timeline === document.timeline);
             await Promise.allSettled(timed.map(animation => animation.finished));
         }"""
     )
+
+
+def gzipped_weight(page: Page) -> int:
+    """The bytes of the page and of every file that it has loaded, each one gzipped."""
+    files = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+    bodies = (page.request.get(url).body() for url in {page.url, *files})
+    # Level 6 is gzip's own default. Python's is 9, which few servers use.
+    return sum(len(gzip.compress(body, compresslevel=6)) for body in bodies)

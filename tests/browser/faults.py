@@ -1,5 +1,12 @@
 """What can be wrong with a page in the browser. Each function gives a list that should be empty."""
 
+from axe_playwright_python.sync_playwright import Axe
+
+from tools.browser import A4, gzipped_weight, settle
+
+MAX_BYTES = 1_500_000
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
 
 def watch(page, site):
     """A list that fills with outside requests, missing files and errors as the page is used."""
@@ -49,5 +56,82 @@ def sideways_scrolling(page):
                     faults.push(`${box.localName}.${box.className} holds ${box.scrollWidth} px`);
             }
             return faults;
+        }"""
+    )
+
+
+def excess_weight(page):
+    """The weight of all that the page has loaded, if it is over the limit."""
+    weight = gzipped_weight(page)
+    return [f"{weight:,} bytes gzipped"] if weight > MAX_BYTES else []
+
+
+# Judging the contrast of every token of code and cell of a table takes most of axe's time. Texts
+# with the same type and the same colours all the way up to the root get the same verdict, so the
+# first few stand for the rest. axe can judge neither SVG nor a lone symbol.
+MARK_SAMPLES = r"""() => {
+    const kinds = new Map(), counts = new Map();
+    const kind = element => {
+        if (element && !kinds.has(element)) {
+            const s = getComputedStyle(element);
+            const own = [s.color, s.backgroundColor, s.opacity, s.fontSize, s.fontWeight];
+            kinds.set(element, `${kind(element.parentElement)} ${own}`);
+        }
+        return kinds.get(element);
+    };
+    const hasWords = node => node.nodeType === Node.TEXT_NODE && /[\p{L}\d]/u.test(node.data);
+    for (const element of document.querySelectorAll("body :not(svg *, mjx-container *)")) {
+        element.removeAttribute("data-sample");
+        if (![...element.childNodes].some(hasWords)) continue;
+        if (!element.checkVisibility({visibilityProperty: true})) continue;
+        const box = element.getBoundingClientRect();
+        if (box.left < 0 || box.right > innerWidth) continue;
+        counts.set(kind(element), (counts.get(kind(element)) ?? 0) + 1);
+        element.toggleAttribute("data-sample", counts.get(kind(element)) <= 2);
+    }
+}"""
+
+
+def barriers(page, scheme):
+    """What axe-core finds against WCAG 2 A and AA in the light or the dark colour scheme."""
+    page.emulate_media(color_scheme=scheme)
+    settle(page)
+    # The theme lets the keyboard into boxes that scroll 300 ms after the last change.
+    page.evaluate("new Promise(done => setTimeout(done, 301))")
+    page.evaluate(MARK_SAMPLES)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(
+        """async tags => {
+            axe.configure({rules: [{id: "color-contrast", selector: "[data-sample]"}]});
+            const {violations} = await axe.run({runOnly: tags, resultTypes: ["violations"]});
+            return violations.flatMap(rule => rule.nodes.map(
+                node => `${rule.id}: ${node.html.slice(0, 150)} ${node.failureSummary}`));
+        }""",
+        WCAG,
+    )
+
+
+def print_faults(page):
+    """Controls that would be printed, and content that would be cut off or shrink the page."""
+    page.set_viewport_size(A4)
+    page.emulate_media(media="print")
+    settle(page)
+    return page.evaluate(
+        """() => {
+            const all = selector => [...document.querySelectorAll(selector)]
+                .filter(element => element.checkVisibility({visibilityProperty: true}));
+            const name = element => `${element.outerHTML.slice(0, 60)} ${
+                element.textContent.trim().slice(0, 60)}`;
+            const boxes = all("body :not(svg *, mjx-container *)");
+            const cut = box => getComputedStyle(box).overflowX !== "visible"
+                && box.clientWidth > 1 && box.scrollWidth > box.clientWidth + 1;
+            const out = box => box.getBoundingClientRect().right > innerWidth + 1;
+            return [
+                ...all("nav, button, input, summary").map(e => `control: ${name(e)}`),
+                ...boxes.filter(cut).map(e => `cut off: ${name(e)}`),
+                ...[...boxes, ...all("mjx-math")].filter(e => out(e) && !out(e.parentElement))
+                    .map(e => `too wide: ${name(e)}`),
+            ];
         }"""
     )

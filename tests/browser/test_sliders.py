@@ -3,13 +3,10 @@
 import pytest
 
 from tests.browser.faults import sideways_scrolling, watch
-from tools.browser import DESKTOP, PHONE, read
+from tools.browser import PHONE, read, settle
 from tools.checks.contents import ROOT, notebooks
 
-pytestmark = pytest.mark.parametrize(
-    "name",
-    [name for name in notebooks() if "slm-slider" in (ROOT / f"{name}.ipynb").read_text("utf-8")],
-)
+PAGES = [name for name in notebooks() if "slm-slider" in (ROOT / f"{name}.ipynb").read_text("utf-8")]
 
 
 def controls(page):
@@ -35,11 +32,7 @@ def layout(slider, control):
     return control.bounding_box() | {"slider": slider.bounding_box()["height"]}
 
 
-@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_the_keyboard_steps_through_the_frames_and_nothing_jumps(page, site, name, viewport):
-    faults = watch(page, site)
-    page.set_viewport_size(viewport)
-    read(page, f"{site}{name}.html")
+def step_through_the_frames(page):
     for slider, control in controls(page):
         start = control.input_value()
         control.click(trial=True)
@@ -53,13 +46,9 @@ def test_the_keyboard_steps_through_the_frames_and_nothing_jumps(page, site, nam
         assert control.input_value() == control.get_attribute("max")
         assert len(frames) > 1
         control.fill(start)
-    # The theme turns the page on an arrow key, unless a control has the focus.
-    assert page.url == f"{site}{name}.html"
-    assert faults == []
 
 
-def test_dragging_changes_the_frame_and_nothing_jumps(page, site, name):
-    read(page, f"{site}{name}.html")
+def drag_across_the_frames(page):
     for slider, control in controls(page):
         start = control.input_value()
         control.click(trial=True)
@@ -76,3 +65,17 @@ def test_dragging_changes_the_frame_and_nothing_jumps(page, site, name):
         assert control.input_value() == control.get_attribute("max")
         assert len(frames) > 1
         control.fill(start)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_keyboard_and_mouse_change_the_frame_and_nothing_jumps(page, site, name):
+    faults = watch(page, site)
+    read(page, f"{site}{name}.html")
+    step_through_the_frames(page)
+    drag_across_the_frames(page)
+    page.set_viewport_size(PHONE)
+    settle(page)
+    step_through_the_frames(page)
+    # The theme turns the page on an arrow key, unless a control has the focus.
+    assert page.url == f"{site}{name}.html"
+    assert faults == []
