@@ -50,7 +50,8 @@ def chromium() -> Iterator[Browser]:
 
 def read(page: Page, url: str) -> None:
     """Load a page, wait until its maths is typeset, and open everything that is folded."""
-    page.goto(url)
+    # A long page takes many seconds to typeset on a busy machine.
+    page.goto(url, timeout=120_000)
     page.evaluate(
         """async () => {
             await window.MathJax?.startup?.promise;

@@ -104,7 +104,10 @@ def barriers(page, scheme):
     return page.evaluate(
         """async tags => {
             axe.configure({rules: [{id: "color-contrast", selector: "[data-sample]"}]});
-            const {violations} = await axe.run({runOnly: tags, resultTypes: ["violations"]});
+            // These rules need no stylesheet fetched, and axe gets an @import's path wrong.
+            const preload = {assets: ["media"]};
+            const options = {runOnly: tags, resultTypes: ["violations"], preload};
+            const {violations} = await axe.run(options);
             return violations.flatMap(rule => rule.nodes.map(
                 node => `${rule.id}: ${node.html.slice(0, 150)} ${node.failureSummary}`));
         }""",

@@ -1,9 +1,18 @@
 """The browser checks themselves, on a page that has one fault of each kind."""
 
+import random
+
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tests.browser.faults import maths_faults, sideways_scrolling, watch
+from tests.browser.faults import (
+    barriers,
+    excess_weight,
+    maths_faults,
+    print_faults,
+    sideways_scrolling,
+    watch,
+)
 from tools.browser import PHONE, read, serve
 
 PROSE = r"""# Faults
@@ -13,6 +22,12 @@ Sound: $\frac{9}{15}$, from \$5 to \$6.
 Refused: $x^1^2$. Unknown: $\entropy(D)$. Unclosed: $\left{ x \right.$
 
 <div style="width: 600px">Too wide</div>
+
+<p style="color: #444">Faint in the dark</p>
+
+<p style="color: #bbb">Faint in the light</p>
+
+<div><input type="range"> <svg role="img" width="9" height="9"></svg></div>
 
 <script>console.error("planted")</script>
 """
@@ -56,3 +71,35 @@ def test_console_errors_and_outside_requests_are_found(page, site, folder):
         page.evaluate("url => fetch(url).catch(() => null)", elsewhere)
     assert any(fault.startswith("console error: planted") for fault in faults)
     assert f"request leaves the site: {elsewhere}" in faults
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_faint_text_a_bare_control_and_a_mute_picture_are_found(page, site, scheme):
+    read(page, f"{site}chapters/page.html")
+    found = barriers(page, scheme)
+    assert {fault.split(":")[0] for fault in found} == {"color-contrast", "label", "svg-img-alt"}
+    [faint] = [fault for fault in found if "Faint" in fault]
+    assert f"Faint in the {scheme}" in faint
+
+
+def test_weight_is_counted_after_compression(page, site, folder):
+    (folder / "zeros").write_bytes(bytes(2_000_000))
+    (folder / "noise").write_bytes(random.Random(0).randbytes(1_200_000))
+    read(page, f"{site}chapters/page.html")
+    for name, too_heavy in [("zeros", False), ("noise", True)]:
+        page.evaluate("async url => { await (await fetch(url)).arrayBuffer() }", site + name)
+        assert bool(excess_weight(page)) == too_heavy
+
+
+def test_what_would_spoil_a_printed_page_is_found(page, site):
+    read(page, f"{site}chapters/page.html")
+    page.locator("article.bd-article").evaluate(
+        """article => article.insertAdjacentHTML("beforeend", `<p style="width: 900px">Wide</p>
+            <p style="width: 2em; overflow: hidden">Truncated</p>`)"""
+    )
+    control, cut, wide = print_faults(page)
+    assert control.startswith("control: <input")
+    assert cut.startswith("cut off")
+    assert cut.endswith("Truncated")
+    assert wide.startswith("too wide")
+    assert wide.endswith("Wide")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.faults import watch
+from tests.browser.faults import barriers, watch
 from tools.browser import PHONE, read
 
 PREFACE = "chapters/preface.html"
@@ -23,7 +23,7 @@ def test_search_finds_the_page_on_gain(page, site, words):
     page.keyboard.press("Enter")
     found = page.locator("#search-results a[href*='5-growing/entropy.html']")
     expect(found.first).to_be_visible(timeout=30_000)
-    assert faults == []
+    assert faults + barriers(page, "light") + barriers(page, "dark") == []
 
 
 def test_the_phone_menu_opens_and_leads_to_a_page(page, site):
@@ -32,5 +32,7 @@ def test_the_phone_menu_opens_and_leads_to_a_page(page, site):
     link = page.locator(".bd-docs-nav a[href$='5-growing/entropy.html']")
     expect(link).not_to_be_in_viewport()
     page.locator(".primary-toggle").filter(visible=True).click()
+    expect(link).to_be_visible()
+    assert barriers(page, "dark") == []
     link.click()
     expect(page).to_have_url(f"{site}chapters/5-growing/entropy.html")

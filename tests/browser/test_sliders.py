@@ -6,7 +6,9 @@ from tests.browser.faults import sideways_scrolling, watch
 from tools.browser import PHONE, read, settle
 from tools.checks.contents import ROOT, notebooks
 
-PAGES = [name for name in notebooks() if "slm-slider" in (ROOT / f"{name}.ipynb").read_text("utf-8")]
+PAGES = [
+    name for name in notebooks() if "slm-slider" in (ROOT / f"{name}.ipynb").read_text("utf-8")
+]
 
 
 def controls(page):

@@ -1,0 +1,25 @@
+"""The page that `slm solve -o` writes, opened from the disk."""
+
+import pytest
+
+from slm.cli import main
+from tests.browser.faults import barriers, print_faults, watch
+from tools.browser import PHONE, read
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "watermelon --method id3",
+        "watermelon-continuous --method cart",
+        "bayes-example --method naive-bayes --predict 2,S",
+        "watermelon-numeric --method knn --predict 0.5,0.3",
+    ],
+)
+def test_it_is_accessible_and_prints(page, tmp_path, command):
+    path = tmp_path / "solution.html"
+    assert main(["solve", *command.split(), "-o", str(path)]) == 0
+    faults = watch(page, path.as_uri())
+    page.set_viewport_size(PHONE)
+    read(page, path.as_uri())
+    assert barriers(page, "light") + barriers(page, "dark") + print_faults(page) + faults == []
