@@ -21,7 +21,8 @@ def solver() -> Form:
 
     Examples
     --------
-    >>> solver()
+    >>> import slm
+    >>> slm.solver()
     Run this cell in Jupyter or Binder, and the form appears here.
     """
     return Form(_work)

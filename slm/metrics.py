@@ -92,12 +92,13 @@ def confusion(y_true: Data, y_pred: Data, positive: Any = None) -> Confusion:
 
     Examples
     --------
-    >>> result = confusion(["yes", "yes", "no", "no"], ["yes", "yes", "yes", "no"], "yes")
+    >>> import slm
+    >>> result = slm.confusion(["yes", "yes", "no", "no"], ["yes", "yes", "yes", "no"], "yes")
     >>> result.tp, result.fp, result.fn, result.tn
     (2, 1, 0, 1)
     >>> result.recall, result.f1
     (1.0, 0.8)
-    >>> confusion([1, 1, 0, 0], [0, 0, 0, 0]).precision
+    >>> slm.confusion([1, 1, 0, 0], [0, 0, 0, 0]).precision
     nan
     """
     true, predicted = _labels(y_true, "y_true"), _labels(y_pred, "y_pred")

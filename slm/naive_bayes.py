@@ -224,7 +224,7 @@ class NaiveBayes(ProbabilisticClassifier):
     Examples
     --------
     >>> import slm
-    >>> model = NaiveBayes(smoothing=0).fit(*slm.load("bayes-example"))
+    >>> model = slm.NaiveBayes(smoothing=0).fit(*slm.load("bayes-example"))
     >>> model.predict([[2, "S"]]), model.predict_proba([[2, "S"]])
     (array([-1]), array([[0.75, 0.25]]))
     """
@@ -252,7 +252,7 @@ class NaiveBayes(ProbabilisticClassifier):
         Examples
         --------
         >>> import slm
-        >>> NaiveBayes().fit(*slm.load("bayes-example")).conditional("X2").round(3)
+        >>> slm.NaiveBayes().fit(*slm.load("bayes-example")).conditional("X2").round(3)
               -1      1
         S  0.444  0.167
         M  0.333  0.417

@@ -281,7 +281,8 @@ class Perceptron(ClassifierMixin, NumericModel):
 
     Examples
     --------
-    >>> model = Perceptron().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+    >>> import slm
+    >>> model = slm.Perceptron().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
     >>> model.coef_, model.intercept_
     (array([[1., 1.]]), array([-3.]))
     >>> model.updates_
@@ -342,7 +343,8 @@ class Perceptron(ClassifierMixin, NumericModel):
 
         Examples
         --------
-        >>> state = Perceptron().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1]).after(1)
+        >>> import slm
+        >>> state = slm.Perceptron().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1]).after(1)
         >>> state.w, state.b, state.margins, state.loss
         (array([3., 3.]), 1.0, array([19., 22., -7.]), 7.0)
         """

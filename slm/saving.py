@@ -13,12 +13,21 @@ def save(working: Block, path: str | os.PathLike[str], title: str = "Worked solu
 
     A file that is already there is replaced only once the new one is complete.
 
+    Parameters
+    ----------
+    working : Working or drawing
+        What :func:`explain`, :func:`draw` or :func:`solve` gave.
+    path : str or path
+        The file to write, in a folder that exists. Its name must end in ``.html``.
+    title : str
+        The title of the page.
+
     Examples
     --------
     >>> import pathlib, tempfile, slm
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     page = pathlib.Path(folder, "loan.html")
-    ...     save(slm.solve(*slm.load("loan"), "id3"), page)
+    ...     slm.save(slm.solve(*slm.load("loan"), "id3"), page)
     ...     "<mfrac>" in page.read_text(encoding="utf-8")
     True
     """

@@ -70,6 +70,7 @@ def solve(
     X, y : table and target
         As :func:`read_table` or :func:`load` gives them.
     method : {"id3", "c45", "cart", "j48", "naive-bayes", "knn", "perceptron"}
+        The model to fit.
     prune : {"pre", "loss", "rep", "pep", "mep", "ebp", "ccp", "none"}, optional
         How to prune a tree. J48 prunes in its own way, unless this is "none".
     validation : float or (X, y), optional
@@ -85,10 +86,16 @@ def solve(
     **parameters
         Those of the model or the pruning method, such as ``max_depth=2`` or ``alpha=1``.
 
+    Returns
+    -------
+    Working
+        How the columns were read, the calculation, and any drawing and predictions.
+
     Examples
     --------
     >>> import slm
-    >>> working = solve(*slm.load("bayes-example"), "naive-bayes", smoothing=0, predict=[[2, "S"]])
+    >>> X, y = slm.load("bayes-example")
+    >>> working = slm.solve(X, y, "naive-bayes", smoothing=0, predict=[[2, "S"]])
     >>> "1/45" in str(working)
     True
     """

@@ -80,7 +80,8 @@ class KNNClassifier(ClassifierMixin, NeighborsModel):
 
     Examples
     --------
-    >>> model = KNNClassifier(k=2).fit([[0], [3]], ["a", "b"])
+    >>> import slm
+    >>> model = slm.KNNClassifier(k=2).fit([[0], [3]], ["a", "b"])
     >>> model.predict([[1], [2]]).tolist()
     ['a', 'b']
     """
@@ -123,7 +124,8 @@ class KNNRegressor(RegressorMixin, NeighborsModel):
 
     Examples
     --------
-    >>> KNNRegressor(k=2).fit([[0], [1], [5]], [10, 20, 90]).predict([[2]])
+    >>> import slm
+    >>> slm.KNNRegressor(k=2).fit([[0], [1], [5]], [10, 20, 90]).predict([[2]])
     array([15.])
     """
 

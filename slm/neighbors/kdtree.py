@@ -31,7 +31,8 @@ class KDTree:
 
     Examples
     --------
-    >>> tree = KDTree([(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)])
+    >>> import slm
+    >>> tree = slm.KDTree([(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)])
     >>> tree.root.left
     Node(row=1, point=[5.0, 4.0], axis=1)
     >>> distances, indices = tree.query([(3, 4.5)], k=2)

@@ -1,6 +1,16 @@
 """Everything that a reader sees: workings, drawings, sliders and checks.
 
 The names here are the parts from which a page builds an output of its own.
+
+Examples
+--------
+>>> import slm
+>>> chart = slm.show.Chart("A grey line at one half", "x", "y")
+>>> _ = chart.ax.axhline(0.5, color=slm.show.GREY)
+>>> slm.Working(slm.show.Paragraph("The line is at ", slm.show.exact(0.5), "."), chart)
+The line is at 1/2.
+<BLANKLINE>
+[Chart: A grey line at one half]
 """
 
 # Importing these registers their explanations and drawings.

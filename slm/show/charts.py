@@ -35,7 +35,8 @@ class Chart(Block):
 
     Examples
     --------
-    >>> chart = Chart("A rising line", "x", "y")
+    >>> import slm
+    >>> chart = slm.show.Chart("A rising line", "x", "y")
     >>> _ = chart.ax.plot([0, 1], [0, 1])
     >>> chart
     [Chart: A rising line]

@@ -40,7 +40,8 @@ def check(
 
     Examples
     --------
-    >>> check(2 / 3, 0.667, decimals=3, label="share")
+    >>> import slm
+    >>> slm.check(2 / 3, 0.667, decimals=3, label="share")
       quantity  by hand  computed  agree
       --------  -------  --------  -----
       share       0.667   0.66667  ✓

@@ -31,11 +31,16 @@ def explain(subject: Any, row: Any = None, *, reading: bool = True, **options: A
         at ``t3`` alone. For naive Bayes, ``columns=`` picks the features to show. A kd-tree
         with a row takes ``k=`` and ``p=``.
 
+    Returns
+    -------
+    Working
+        Typeset in a notebook, and plain text under ``print``.
+
     Examples
     --------
     >>> import slm
     >>> model = slm.ID3().fit(*slm.load("loan"))
-    >>> explain(model, ["old", "no", "yes", "good"])
+    >>> slm.explain(model, ["old", "no", "yes", "good"])
     - t1 tests house. The row has house = yes, and goes to t2.
     - t2 is a leaf with counts (6, 0) of (yes, no).
     <BLANKLINE>
@@ -67,7 +72,7 @@ def draw(subject: Any, **options: Any) -> Block:
     Examples
     --------
     >>> import slm
-    >>> draw(slm.ID3().fit(*slm.load("loan")))
+    >>> slm.draw(slm.ID3().fit(*slm.load("loan")))
     t1 house? (9, 6)
     ├─ yes: t2 yes (6, 0)
     └─ no: t3 job? (3, 6)

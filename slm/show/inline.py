@@ -21,14 +21,38 @@ Format: TypeAlias = Literal["html", "text", "markdown"]
 
 @dataclass(frozen=True)
 class Math:
-    """TeX within a line."""
+    """TeX within a line.
+
+    Parameters
+    ----------
+    tex : str
+        The formula, without dollar signs.
+
+    Examples
+    --------
+    >>> import slm
+    >>> slm.show.Paragraph("Take ", slm.show.Math("x^2"), ".").to_markdown()
+    'Take $x^2$.'
+    """
 
     tex: str
 
 
 @dataclass(frozen=True)
 class Strong:
-    """Text that stands out."""
+    """Text that stands out.
+
+    Parameters
+    ----------
+    text : str
+        Shown as typed, in bold.
+
+    Examples
+    --------
+    >>> import slm
+    >>> slm.show.Paragraph("So we ", slm.show.Strong("prune"), ".").to_markdown()
+    'So we **prune**.'
+    """
 
     text: str
 

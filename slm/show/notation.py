@@ -15,7 +15,17 @@ MINUS = "−"
 def decimal(x: SupportsFloat, places: int = 3) -> str:
     """``x`` to a fixed number of places, halves rounded up as they are by hand.
 
-    >>> decimal(0.3815), decimal(-0.0001), decimal(float("nan"))
+    Parameters
+    ----------
+    x : number
+        The value to write.
+    places : int
+        How many digits follow the point.
+
+    Examples
+    --------
+    >>> import slm
+    >>> slm.show.decimal(0.3815), slm.show.decimal(-0.0001), slm.show.decimal(float("nan"))
     ('0.382', '0.000', 'undefined')
     """
     x = float(x)
@@ -63,7 +73,21 @@ def cut_point(x: SupportsFloat) -> str:
 
 
 def percent(x: SupportsFloat, places: int = 1) -> str:
-    """A share as a percentage."""
+    """A share as a percentage.
+
+    Parameters
+    ----------
+    x : number
+        The share, where 1 is the whole.
+    places : int
+        How many digits follow the point.
+
+    Examples
+    --------
+    >>> import slm
+    >>> slm.show.percent(5 / 7), slm.show.percent(0.6, places=0)
+    ('71.4%', '60%')
+    """
     return f"{decimal(100 * float(x), places)}%"
 
 
@@ -81,7 +105,17 @@ def as_fraction(x: SupportsFloat, largest_denominator: int = 1000) -> Fraction |
 def exact(x: SupportsFloat, places: int = 3) -> str:
     """``x`` as a fraction in lowest terms if it is a simple one, otherwise as a decimal.
 
-    >>> exact(4 / 15), exact(6.0), exact(2**0.5)
+    Parameters
+    ----------
+    x : number
+        The value to write. A float counts as simple if its denominator is at most 1,000.
+    places : int
+        How many digits follow the point, if it is written as a decimal.
+
+    Examples
+    --------
+    >>> import slm
+    >>> slm.show.exact(4 / 15), slm.show.exact(6.0), slm.show.exact(2**0.5)
     ('4/15', '6', '1.414')
     """
     fraction = as_fraction(x)

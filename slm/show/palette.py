@@ -13,10 +13,34 @@ GREY = "#8a8f98"
 
 
 def colour(k: int) -> str:
-    """The colour of the ``k``-th declared class."""
+    """The colour of the ``k``-th declared class.
+
+    Parameters
+    ----------
+    k : int
+        The position of the class, from 0. After eight classes the colours repeat.
+
+    Examples
+    --------
+    >>> import slm
+    >>> slm.show.colour(0), slm.show.colour(8)
+    ('#2b8cd6', '#2b8cd6')
+    """
     return COLOURS[k % len(COLOURS)]
 
 
 def marker(k: int) -> str:
-    """The marker of the ``k``-th declared class."""
+    """The Matplotlib marker of the ``k``-th declared class.
+
+    Parameters
+    ----------
+    k : int
+        The position of the class, from 0. After eight classes the markers repeat.
+
+    Examples
+    --------
+    >>> import slm
+    >>> slm.show.marker(0), slm.show.marker(1)
+    ('o', 's')
+    """
     return MARKERS[k % len(MARKERS)]

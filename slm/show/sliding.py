@@ -117,7 +117,7 @@ def slider(
     Parameters
     ----------
     frame : callable
-        Returns a drawing, a Working, a DataFrame or a string, or a list of them.
+        It returns a drawing, a Working, a DataFrame or a string, or a list of them.
     start : mapping, optional
         The value at which a slider starts, by name. By default it is the first.
     labels : mapping, optional
@@ -127,7 +127,8 @@ def slider(
 
     Examples
     --------
-    >>> slider(lambda k: f"{2**k} cells", k=range(5)).frames[3]
+    >>> import slm
+    >>> slm.slider(lambda k: f"{2**k} cells", k=range(5)).frames[3]
     8 cells
     """
     start, labels = start or {}, labels or {}

@@ -37,7 +37,19 @@ class Block:
 
 
 class Paragraph(Block):
-    """A run of text and maths."""
+    """A run of text and maths.
+
+    Parameters
+    ----------
+    *parts : str, Math or Strong
+        Joined with nothing between them. A ``str`` is shown as typed, whatever it holds.
+
+    Examples
+    --------
+    >>> import slm
+    >>> slm.show.Paragraph("The price is ", slm.show.Math(r"\\alpha = 2"), ".")
+    The price is α = 2.
+    """
 
     def __init__(self, *parts: Inline) -> None:
         self.parts = parts
@@ -80,7 +92,19 @@ class Bullets(Block):
 
 
 class Equation(Block):
-    """Displayed maths, a line for each argument. A line may break at a spaced ``=``, ``+`` etc."""
+    """Displayed maths, a line for each argument. A line may break at a spaced ``=``, ``+`` etc.
+
+    Parameters
+    ----------
+    *lines : str
+        TeX, without dollar signs.
+
+    Examples
+    --------
+    >>> import slm
+    >>> slm.show.Equation("g = 0.971 - 0.551").to_markdown()
+    '$$g = 0.971 - 0.551$$'
+    """
 
     def __init__(self, *lines: str) -> None:
         self.lines = lines
@@ -163,11 +187,21 @@ class Grid(Block):
 def table(data: Any, decimals: int | None = 3, index: Inline | None = None) -> Grid:
     """A DataFrame, a mapping of columns or a list of records, as a table.
 
-    Floats are rounded to ``decimals``; None shows them as typed, and a missing one as ``?``.
-    A frame's index is shown if ``index`` gives it a title.
+    Parameters
+    ----------
+    data : DataFrame, mapping or list
+        The cells. A fraction stays exact.
+    decimals : int or None
+        The places to which floats are rounded. None shows them as typed, and a missing one as
+        ``?``.
+    index : str, optional
+        A title for the frame's index, which is otherwise left out.
 
+    Examples
+    --------
+    >>> import slm
     >>> from fractions import Fraction
-    >>> table({"p": [Fraction(1, 3)], "decimal": [1 / 3]})
+    >>> slm.show.table({"p": [Fraction(1, 3)], "decimal": [1 / 3]})
         p  decimal
       ---  -------
       1/3    0.333
@@ -191,12 +225,17 @@ def _as_typed(value: Any) -> Any:
 class Working(Block):
     """A calculation, step by step: rich in a notebook, and plain under ``print``.
 
-    Its parts are other blocks, drawings, checks, DataFrames and plain strings. Read it with
-    ``str()``, :meth:`to_html` or :meth:`to_markdown`.
+    Read it with ``str()``, :meth:`to_html` or :meth:`to_markdown`.
+
+    Parameters
+    ----------
+    *parts
+        Other workings, drawings, checks, equations, DataFrames and plain strings, in order.
 
     Examples
     --------
-    >>> Working("Two equal classes:", Equation(r"H = \\log_2 2 = 1"))
+    >>> import slm
+    >>> slm.Working("Two equal classes:", slm.show.Equation(r"H = \\log_2 2 = 1"))
     Two equal classes:
     <BLANKLINE>
         H = log₂ 2 = 1

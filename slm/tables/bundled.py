@@ -22,7 +22,9 @@ def load(name: str, lang: str = "en", subset: str | None = None) -> tuple[pd.Dat
     Parameters
     ----------
     name : str
-        ``"loan"``, ``"watermelon"``, or another name from ``data/README.md``.
+        From the textbooks, "loan", "bayes-example", "watermelon", "watermelon-continuous",
+        "watermelon-numeric" or "watermelon-missing". The larger tables are "penguins", "soybean",
+        "spambase" and "vote".
     lang : {"en", "zh"}
         The language of the column names and values. Only the textbook tables have ``"zh"``.
     subset : {"train", "validation"}, optional
@@ -37,7 +39,8 @@ def load(name: str, lang: str = "en", subset: str | None = None) -> tuple[pd.Dat
 
     Examples
     --------
-    >>> X, y = load("loan", lang="zh")
+    >>> import slm
+    >>> X, y = slm.load("loan", lang="zh")
     >>> list(X.columns), len(y)
     (['年龄', '有工作', '有自己的房子', '信贷情况'], 15)
     """

@@ -43,6 +43,7 @@ def read_table(
     Parameters
     ----------
     source : path or open file
+        The file to read.
     target : str, optional
         The column to predict. By default it is the last.
     drop : str or list of str
@@ -69,9 +70,10 @@ def read_table(
 
     Examples
     --------
+    >>> import slm
     >>> import io
     >>> file = io.BytesIO("天气;气温;出门\\r\\n晴;21,5;是\\r\\n雨;?;否\\r\\n".encode("gbk"))
-    >>> X, y = read_table(file)
+    >>> X, y = slm.read_table(file)
     >>> X["气温"].tolist(), y.tolist()
     ([21.5, nan], ['是', '否'])
     """

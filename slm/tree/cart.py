@@ -37,12 +37,28 @@ class CARTClassifier(TreeClassifier, _CART):
     """A binary tree that makes the split of least Gini index (algorithm 5.6).
 
     A discrete feature sets one value against the rest, and a value never seen goes with the
-    rest. The parameters are as in :class:`ID3`, except that integers are continuous.
+    rest.
+
+    Parameters
+    ----------
+    max_depth : int, optional
+        The most tests on a path.
+    categorical : "auto" or list
+        Every discrete column, by name or position. With "auto" integers and floats are continuous.
+    pruning : pruning method, optional
+        Applied to the grown tree. CART's own is :class:`CCP`.
+    min_samples_leaf, validation_fraction, random_state
+        As in :class:`ID3`.
+
+    Attributes
+    ----------
+    tree_, pruning_result_, classes_
+        As in :class:`ID3`.
 
     Examples
     --------
     >>> import slm
-    >>> CARTClassifier().fit(*slm.load("loan")).rules()[1].conditions[0]
+    >>> slm.CARTClassifier().fit(*slm.load("loan")).rules()[1].conditions[0]
     Condition(feature='house', relation='!=', value='yes')
     """
 
@@ -53,11 +69,24 @@ class CARTClassifier(TreeClassifier, _CART):
 class CARTRegressor(RegressorMixin, _CART):
     """A binary tree that makes the split of least squared error (algorithm 5.5).
 
-    A leaf predicts the mean of its rows. The parameters are those of :class:`CARTClassifier`.
+    A leaf predicts the mean of its rows.
+
+    Parameters
+    ----------
+    pruning : pruning method, optional
+        :class:`CCP`, :class:`REP` or :class:`PrePruning`. The others need classes.
+    max_depth, categorical, min_samples_leaf, validation_fraction, random_state
+        As in :class:`CARTClassifier`.
+
+    Attributes
+    ----------
+    tree_, pruning_result_
+        As in :class:`ID3`.
 
     Examples
     --------
-    >>> model = CARTRegressor(max_depth=1).fit([[1], [2], [3], [4]], [1.0, 2.0, 8.0, 9.0])
+    >>> import slm
+    >>> model = slm.CARTRegressor(max_depth=1).fit([[1], [2], [3], [4]], [1.0, 2.0, 8.0, 9.0])
     >>> model.predict([[0], [2.6]]).tolist()
     [1.5, 8.5]
     """

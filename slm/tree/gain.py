@@ -17,11 +17,18 @@ def information_gain(column: Data, y: Data) -> float:
     each value; floats are cut in two where the gain is largest. If cells are missing, the gain
     on the known rows is multiplied by their share.
 
+    Parameters
+    ----------
+    column : array-like
+        The value of the feature ``A`` in each row.
+    y : array-like
+        The label of each row.
+
     Examples
     --------
     >>> import slm
     >>> X, y = slm.load("loan")
-    >>> round(information_gain(X["job"], y), 3)
+    >>> round(slm.information_gain(X["job"], y), 3)
     0.324
     """
     return max(0.0, _offer(column, y).gain.item())
@@ -33,11 +40,18 @@ def gain_ratio(column: Data, y: Data) -> float:
     The column is read as in :func:`information_gain`. A constant column, whose ratio would be
     0/0, scores 0.
 
+    Parameters
+    ----------
+    column : array-like
+        The value of the feature ``A`` in each row.
+    y : array-like
+        The label of each row.
+
     Examples
     --------
     >>> import slm
     >>> X, y = slm.load("loan")
-    >>> round(gain_ratio(X["job"], y), 3)
+    >>> round(slm.gain_ratio(X["job"], y), 3)
     0.352
     """
     return max(0.0, _offer(column, y).ratio.item())

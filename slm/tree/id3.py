@@ -59,7 +59,7 @@ class ID3(_Multiway):
     categorical : "auto" or list
         Every discrete column, by name or position. With "auto" only floats are continuous.
     pruning : pruning method, optional
-        Applied to the grown tree.
+        Applied to the grown tree, as in ``pruning=slm.PEP()``.
     min_samples_leaf : int or float
         The fewest rows, or the least share of all rows, that a non-empty branch may hold. Only
         rows that have the tested value count, and ``sample_weight`` does not.
@@ -68,11 +68,20 @@ class ID3(_Multiway):
     random_state : int, optional
         Seeds the choice of those rows. Nothing else is random.
 
+    Attributes
+    ----------
+    tree_ : Tree
+        The tree that predicts, after any pruning.
+    pruning_result_ : PruningResult or None
+        How it was pruned, with the tree as first grown.
+    classes_ : array
+        The labels, sorted.
+
     Examples
     --------
     >>> import slm
     >>> X, y = slm.load("loan")
-    >>> model = ID3().fit(X, y)
+    >>> model = slm.ID3().fit(X, y)
     >>> model.tree_
     Tree(n_leaves=3, n_nodes=5, depth=2)
     >>> model.predict([["old", "yes", "no", "fair"]]).tolist()
@@ -85,18 +94,26 @@ class ID3(_Multiway):
 class C45(_Multiway):
     """A tree that tests the feature of largest gain ratio (algorithm 5.3).
 
-    The parameters are those of :class:`ID3`, with two differences: ``threshold`` applies to the
-    ratio, and with ``categorical="auto"`` integers are continuous. There is one more.
-
     Parameters
     ----------
+    threshold : float
+        ``ε``: a node whose best gain ratio is below it becomes a leaf.
+    categorical : "auto" or list
+        Every discrete column, by name or position. With "auto" integers and floats are continuous.
+    max_depth, empty_branches, pruning, min_samples_leaf, validation_fraction, random_state
+        As in :class:`ID3`.
     gain_filter : bool
         Whether only the features of at least average gain may compete, as in Quinlan's program.
+
+    Attributes
+    ----------
+    tree_, pruning_result_, classes_
+        As in :class:`ID3`.
 
     Examples
     --------
     >>> import slm
-    >>> C45().fit(*slm.load("loan")).rules()[0].conditions
+    >>> slm.C45().fit(*slm.load("loan")).rules()[0].conditions
     (Condition(feature='house', relation='==', value='yes'),)
     """
 

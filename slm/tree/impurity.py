@@ -51,9 +51,10 @@ def entropy(y: Data = None, *, counts: Data = None) -> float:
 
     Examples
     --------
-    >>> entropy(["yes", "no", "yes", "no"])
+    >>> import slm
+    >>> slm.entropy(["yes", "no", "yes", "no"])
     1.0
-    >>> round(entropy(counts=[9, 6]), 3)
+    >>> round(slm.entropy(counts=[9, 6]), 3)
     0.971
     """
     return float(total_entropy(_proportions(y, counts)))
@@ -62,11 +63,17 @@ def entropy(y: Data = None, *, counts: Data = None) -> float:
 def gini(y: Data = None, *, counts: Data = None) -> float:
     """The Gini index ``1 - Σ p²``: the chance that two independent draws differ in class.
 
-    The parameters are those of :func:`entropy`.
+    Parameters
+    ----------
+    y : array-like, optional
+        One label for each row.
+    counts : array-like, optional
+        In place of ``y``: the count or probability of each class.
 
     Examples
     --------
-    >>> round(gini(counts=[9, 6]), 3)
+    >>> import slm
+    >>> round(slm.gini(counts=[9, 6]), 3)
     0.48
     """
     return float(total_gini(_proportions(y, counts)))

@@ -32,19 +32,25 @@ class J48(TreeClassifier):
     confidence : float
         CF of :class:`EBP`, at most 0.5 (Weka's ``-C``).
     min_cases : int
-        Weka's ``-M``.
+        The rows that two branches of a split must each hold (Weka's ``-M``).
     prune : bool
-        False is Weka's ``-U``. Splits that remove no training error are collapsed even then.
+        Whether to prune; False is Weka's ``-U``. Splits that remove no training error are
+        collapsed even then.
     raising : bool
-        False is Weka's ``-S``.
+        Whether a node may be replaced by its largest branch; False is Weka's ``-S``.
     categorical : "auto" or list
         As in :class:`ID3`, except that integers are continuous.
+
+    Attributes
+    ----------
+    tree_, pruning_result_, classes_
+        As in :class:`ID3`.
 
     Examples
     --------
     >>> import slm
     >>> from sklearn.datasets import load_iris
-    >>> J48().fit(*load_iris(return_X_y=True)).tree_
+    >>> slm.J48().fit(*load_iris(return_X_y=True)).tree_
     Tree(n_leaves=5, n_nodes=9, depth=4)
     """
 

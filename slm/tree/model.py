@@ -87,9 +87,16 @@ class TextbookTree(TreeModel):
     ) -> Self:
         """Grow the tree on the rows ``X`` with targets ``y``, and prune it.
 
-        ``X_val`` and ``y_val`` are validation rows for a pruning method that needs them. They
-        take the place of ``validation_fraction``. In cross-validation use that instead, so that
-        the validation rows come out of each training fold.
+        Parameters
+        ----------
+        X, y : table and target
+            The training rows. A cell of ``X`` may be missing.
+        sample_weight : array-like, optional
+            How many rows each row counts as.
+        X_val, y_val : table and target, optional
+            Validation rows, for a pruning method that needs them. They take the place of
+            ``validation_fraction``. In cross-validation use that instead, so that the validation
+            rows come out of each training fold.
         """
         pruning = self.pruning
         if not (pruning is None or isinstance(pruning, Pruning)):

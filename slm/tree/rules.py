@@ -6,7 +6,17 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class Condition:
-    """One test with its outcome, such as ``house == "no"`` or ``density <= 0.3815``."""
+    """One test with its outcome, such as ``house == "no"`` or ``density <= 0.3815``.
+
+    Attributes
+    ----------
+    feature : str
+        The name of the column.
+    relation : {"==", "!=", "<=", ">"}
+        How a row's cell must compare with ``value``.
+    value : category or float
+        One of the column's values, or a cut point.
+    """
 
     feature: str
     relation: Literal["==", "!=", "<=", ">"]

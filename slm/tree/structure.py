@@ -64,6 +64,9 @@ class Tree:
     Nodes are stored a level at a time from the root, left to right, so siblings are neighbours
     and nothing needs recursion. A tree never changes: pruning makes a new one.
 
+    Take one from a model's ``tree_``, or make one with :meth:`from_counts`. A method's ``node`` is
+    a position in the arrays, with the root at 0; that node is drawn as ``t<number[node]>``.
+
     Attributes
     ----------
     schema : Schema or None
@@ -84,15 +87,18 @@ class Tree:
     squared_error : array
         In regression, the sum of squared deviations from that mean.
     stop : array
-        The :class:`Stop` reason of each node.
+        Why each leaf is one, as a code; 0 at an internal node.
     number : array of int
         The ``n`` in the node's name ``tn``. It outlives pruning, so names stay the same.
+    target_name : str
+        The name of the column that the tree predicts.
     regrow : callable or None
         Grows a tree on other rows as this one was grown, for cross-validation.
 
     Examples
     --------
-    >>> tree = Tree.from_counts([[(44, 1), (2, 3)], (4, 0)])
+    >>> import slm
+    >>> tree = slm.Tree.from_counts([[(44, 1), (2, 3)], (4, 0)])
     >>> tree.n_leaves, tree.n_nodes, tree.depth
     (3, 5, 2)
     """
@@ -116,8 +122,14 @@ class Tree:
     def from_counts(cls, counts: Any, classes: Data = None) -> Self:
         """A tree as a paper prints it: a list is a node, a tuple the class counts of a leaf.
 
-        It has no tests, so it can be pruned and drawn but cannot predict. The classes are
-        called A, B, ... unless ``classes`` names them.
+        It has no tests, so it can be pruned and drawn but cannot predict.
+
+        Parameters
+        ----------
+        counts : nested lists of tuples
+            ``[(3, 1), (0, 2)]`` is a root with two leaves.
+        classes : sequence, optional
+            A name for each class. By default they are A, B, and so on.
         """
         parent, branch, leaves = _unfold(counts)
         n_classes = len(next(iter(leaves.values())))
@@ -240,7 +252,7 @@ class Tree:
         return under
 
     def collapse(self, marked: Bools) -> Self:
-        """The tree in which each marked node has become a leaf."""
+        """The tree in which each node that the boolean array ``marked`` picks has become a leaf."""
         kept = ~self.below(marked)
         cut_here = marked & ~self.is_leaf
         position = np.cumsum(kept) - 1

@@ -20,14 +20,23 @@ def partition(model: TreeModel, *, size: float = 6, **settings: Any) -> Chart:
 
     A classifier on two continuous features cuts the plane. A cell has the colour of its majority,
     the stronger the purer it is. A regressor on one continuous feature cuts the line, and is drawn
-    as a step function. ``size`` is that of a row's marker, and ``settings`` go to :class:`Chart`.
+    as a step function.
+
+    Parameters
+    ----------
+    model : fitted tree model
+        Such as ``slm.CARTClassifier().fit(X, y)``.
+    size : float
+        The size of a row's marker, in points.
+    **settings
+        Passed to :class:`Chart`.
 
     Examples
     --------
     >>> import slm
-    >>> partition(slm.ID3().fit(*slm.load("watermelon-numeric")))
+    >>> slm.show.partition(slm.ID3().fit(*slm.load("watermelon-numeric")))
     [Chart: The plane of density and sugar, cut into 5 cells, with the training rows]
-    >>> partition(slm.CARTRegressor().fit([[1], [2], [3]], [1.0, 1.0, 4.0]))
+    >>> slm.show.partition(slm.CARTRegressor().fit([[1], [2], [3]], [1.0, 1.0, 4.0]))
     [Chart: The predicted y against x1, in 2 steps, with the training rows]
     """
     check_is_fitted(model)

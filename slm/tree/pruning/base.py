@@ -20,11 +20,24 @@ class Pruning(BaseEstimator):
 
     @property
     def needs(self) -> Needs:
-        """Which rows the method needs, with its present parameters."""
+        """The rows that :meth:`prune` must be given: "validation", "training" or None."""
         return None
 
     def prune(self, tree: Tree, X: Data = None, y: Data = None) -> PruningResult:
-        """Prune a copy of ``tree``. ``X`` and ``y`` are the rows that it :attr:`needs`, if any."""
+        """Prune a copy of a tree.
+
+        Parameters
+        ----------
+        tree : Tree
+            Such as a fitted model's ``tree_``. It is left as it was.
+        X, y : table and target, optional
+            The validation rows or the training rows, if the method ``needs`` them.
+
+        Returns
+        -------
+        PruningResult
+            The pruned ``tree``, and the ``decisions`` that led to it.
+        """
         self._check_tree(tree)
         if self.needs is None:
             return self.prune_encoded(tree, None)

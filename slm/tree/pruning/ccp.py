@@ -40,7 +40,7 @@ class CCP(Pruning):
     --------
     >>> import slm
     >>> tree = slm.CARTClassifier().fit(*slm.load("loan")).tree_
-    >>> path = CCP(cost="gini").path(tree)
+    >>> path = slm.CCP(cost="gini").path(tree)
     >>> path.alphas.round(2).tolist(), path.n_leaves.tolist()
     ([0.0, 0.24], [3, 1])
     """
@@ -68,7 +68,13 @@ class CCP(Pruning):
         return "validation" if self.alpha == "validation" else "training"
 
     def path(self, tree: Tree) -> PruningPath:
-        """The whole nested sequence, with its ``alphas``, ``trees``, ``n_leaves`` and ``costs``."""
+        """The whole nested sequence of prunings of ``tree``, whatever ``alpha`` is.
+
+        Returns
+        -------
+        PruningPath
+            It has ``alphas``, ``trees``, ``n_leaves`` and ``costs``.
+        """
         self._check_tree(tree)
         costs = REGRESSION_COSTS if tree.classes is None else CLASSIFICATION_COSTS
         check_choice("cost, for this tree,", self.cost, [None, *costs])

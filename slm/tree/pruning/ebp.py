@@ -32,7 +32,7 @@ class EBP(Pruning):
     Examples
     --------
     >>> import slm
-    >>> (node,) = EBP().prune(slm.Tree.from_counts([(6, 0), (9, 0), (0, 1)])).decisions
+    >>> (node,) = slm.EBP().prune(slm.Tree.from_counts([(6, 0), (9, 0), (0, 1)])).decisions
     >>> round(node.as_leaf, 3), round(node.as_subtree, 3), node.pruned
     (2.507, 3.273, True)
     """
@@ -55,9 +55,12 @@ class EBP(Pruning):
         return "training" if self.raising else None
 
     def upper_limit(self, errors: float, rows: float) -> float:
-        """``U(e, n)``, the error rate that a leaf with these counts is charged.
+        """``U(e, n)``, the error rate that a leaf with ``errors`` in ``rows`` is charged.
 
-        >>> round(EBP(limit="exact").upper_limit(1, 16), 4)
+        Examples
+        --------
+        >>> import slm
+        >>> round(slm.EBP(limit="exact").upper_limit(1, 16), 4)
         0.1596
         """
         check_limit(self.confidence, self.limit)

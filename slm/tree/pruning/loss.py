@@ -26,9 +26,9 @@ class LossPruning(Pruning):
     --------
     >>> import slm
     >>> tree = slm.ID3().fit(*slm.load("loan")).tree_
-    >>> LossPruning(alpha=7.5).prune(tree).tree.n_leaves
+    >>> slm.LossPruning(alpha=7.5).prune(tree).tree.n_leaves
     3
-    >>> LossPruning(alpha=7.5, exact=True).prune(tree).tree.n_leaves
+    >>> slm.LossPruning(alpha=7.5, exact=True).prune(tree).tree.n_leaves
     1
     """
 

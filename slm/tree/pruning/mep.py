@@ -50,7 +50,7 @@ class MEP(Pruning):
     Examples
     --------
     >>> import slm
-    >>> (node,) = MEP().prune(slm.Tree.from_counts([(3, 2), (1, 0)])).decisions
+    >>> (node,) = slm.MEP().prune(slm.Tree.from_counts([(3, 2), (1, 0)])).decisions
     >>> node.as_leaf, round(node.as_subtree, 3), node.pruned
     (0.375, 0.413, True)
     """

@@ -25,12 +25,13 @@ class PEP(Pruning):
     """Pessimistic error pruning (Quinlan 1987): top-down, on the training counts alone.
 
     With ``e`` errors as a leaf, and ``E`` errors in the ``L`` leaves of its subtree, a node is
-    pruned if ``e + 1/2 <= E' + SE``, where ``E' = E + L/2``. Empty leaves count in ``L``.
+    pruned if ``e + 1/2 <= E' + SE``, where ``E' = E + L/2`` and ``SE`` is its binomial standard
+    error. Empty leaves count in ``L``. It has no parameters.
 
     Examples
     --------
     >>> import slm
-    >>> PEP().prune(slm.Tree.from_counts([(5, 0), (4, 0), (0, 1)])).tree.n_leaves
+    >>> slm.PEP().prune(slm.Tree.from_counts([(5, 0), (4, 0), (0, 1)])).tree.n_leaves
     1
     """
 

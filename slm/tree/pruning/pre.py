@@ -15,13 +15,14 @@ class PrePruning(Pruning):
 
     The validation rows never affect *which* split a node would make. So the tree is grown in
     full and then judged from the root down, which gives the same tree as stopping on the way.
+    It has no parameters.
 
     Examples
     --------
     >>> import slm
     >>> X, y = slm.load("watermelon", subset="train")
     >>> tree = slm.ID3().fit(X[["navel", *X.columns.drop("navel")]], y).tree_
-    >>> PrePruning().prune(tree, *slm.load("watermelon", subset="validation")).tree
+    >>> slm.PrePruning().prune(tree, *slm.load("watermelon", subset="validation")).tree
     Tree(n_leaves=3, n_nodes=4, depth=1)
     """
 

@@ -26,7 +26,7 @@ class REP(Pruning):
     --------
     >>> import slm
     >>> tree = slm.ID3().fit([["a"]] * 3 + [["b"]] * 2, list("PPPNN")).tree_
-    >>> REP().prune(tree, [["a"], ["b"], ["b"]], list("PPN")).decisions[0].pruned
+    >>> slm.REP().prune(tree, [["a"], ["b"], ["b"]], list("PPN")).decisions[0].pruned
     True
     """
 

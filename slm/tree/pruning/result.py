@@ -15,9 +15,20 @@ from slm.tree.structure import Tree
 class Decision:
     """The two sides of a method's inequality at node ``t<node>``, and the verdict.
 
-    ``n_leaves`` counts the leaves of the subtree as it stood when the node was visited. With
-    subtree raising, ``as_branch`` is the cost of putting the largest child in the node's place,
-    and ``raised`` says whether that was done.
+    Attributes
+    ----------
+    node : int
+        The number in the node's name.
+    as_leaf, as_subtree : float
+        What the method charges the node as a leaf, and what it charges its subtree.
+    n_leaves : int
+        The leaves of the subtree as it stood when the node was visited.
+    pruned : bool
+        Whether the node became a leaf.
+    as_branch : float or None
+        With subtree raising, the cost of putting the largest child in the node's place.
+    raised : bool
+        Whether that was done.
     """
 
     node: int
@@ -67,9 +78,15 @@ class Verdicts:
 class Selection:
     """How a parameter was chosen: for each of its ``values``, a size and a held-out error.
 
-    ``errors`` are per row: a rate, or a mean squared error. ``best`` is the position of the
-    smallest tree of least error, and ``chosen`` that of the value that was used. They differ
-    only under the one-standard-error rule.
+    Attributes
+    ----------
+    values, n_leaves : arrays
+        The values that were tried, and the size of the tree that each gives.
+    errors, standard_errors : arrays
+        Per row: a rate, or a mean squared error.
+    best, chosen : int
+        The position of the smallest tree of least error, and that of the value that was used.
+        They differ only under the one-standard-error rule.
     """
 
     values: Floats
@@ -89,8 +106,16 @@ class Selection:
 class PruningResult:
     """The pruned ``tree``, with the ``original`` and the ``decisions`` that led from it.
 
-    ``validation`` holds the validation rows if the method used any, and ``selection`` tells how
-    it chose its parameter if it was asked to.
+    Attributes
+    ----------
+    method : pruning method
+        A copy of the method, with its parameters.
+    original, tree : Tree
+        The tree before and after. A node has the same number in both.
+    validation : encoded table or None
+        The validation rows, if the method used any.
+    selection : Selection or None
+        How the method chose its parameter, if it was asked to.
     """
 
     method: BaseEstimator
