@@ -21,9 +21,27 @@ html:
     An unofficial companion to Li Hang's <i>Statistical Learning Methods</i>. MIT licence.
 
 sphinx:
-  extra_extensions: [sphinx_proof, sphinx_exercise, sphinx-mathjax-offline, slm.sphinxext]
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx_proof
+    - sphinx_exercise
+    - sphinx-mathjax-offline
+    - slm.sphinxext
   recursive_update: true
   config:
+    # The API page. Docstrings give the types in words, where the annotations mostly say Any.
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
+    # These two let several names share an entry, as in "X, y".
+    napoleon_use_param: false
+    napoleon_custom_sections: [[Attributes, params_style]]
+    napoleon_use_rtype: false
+    toc_object_entries_show_parents: hide
+    # An example is copied without its prompts and results.
+    copybutton_prompt_text: '>>> |\.\.\. '
+    copybutton_prompt_is_regexp: true
     html_show_copyright: false
     # Unset, the theme logs an error on a reader's first visit.
     html_context: {default_mode: auto}
