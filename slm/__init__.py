@@ -10,9 +10,11 @@ from slm.naive_bayes import NaiveBayes
 from slm.neighbors.estimators import KNNClassifier, KNNRegressor
 from slm.neighbors.kdtree import KDTree
 from slm.perceptron import Perceptron
+from slm.practising import practice
 from slm.saving import save
 from slm.show.checking import check
 from slm.show.dispatch import draw, explain
+from slm.show.problems.problem import Problem
 from slm.show.sliding import slider
 from slm.show.working import Working
 from slm.solving import solve
@@ -50,6 +52,7 @@ __all__ = [
     "NaiveBayes",
     "Perceptron",
     "PrePruning",
+    "Problem",
     "Tree",
     "Working",
     "check",
@@ -61,6 +64,7 @@ __all__ = [
     "gini",
     "information_gain",
     "load",
+    "practice",
     "read_table",
     "save",
     "show",

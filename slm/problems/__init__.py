@@ -1,0 +1,1 @@
+"""Practice problems: what is given and what is right, without the wording."""

@@ -1,0 +1,202 @@
+"""The kinds of answer that a problem asks for, and how a reader's attempt at each is marked."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Self
+
+import numpy as np
+
+_NOISE = 1e-9
+_NOTHING = ("none", "-", "–", "never tried", "none: never tried")
+_DECIMAL = r"[-+]?(?:\d{1,20}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How one attempt fared.
+
+    A ``close`` one is off only in its rounding. A list is right for its first ``matched`` entries.
+    """
+
+    right: bool
+    close: bool = False
+    matched: int = 0
+
+
+class Answer:
+    """The right answer to one part of a problem."""
+
+    @property
+    def plain(self) -> Any:
+        """The answer as an ordinary Python value, which :meth:`mark` accepts."""
+        raise NotImplementedError
+
+    def mark(self, attempt: Any) -> Mark:
+        """Judge an attempt. If it cannot be read, the error says what was expected."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Whole(Answer):
+    """A whole number, which may be written after a ``prefix``, as in x3."""
+
+    value: int
+    prefix: str = ""
+
+    @property
+    def plain(self) -> int:
+        """The number."""
+        return self.value
+
+    def mark(self, attempt: Any) -> Mark:
+        """Only the number itself is right."""
+        return Mark(_read(_text(attempt).removeprefix(self.prefix))[0] == self.value)
+
+
+@dataclass(frozen=True)
+class Number(Answer):
+    """A quantity. Arithmetic to three places may miss it by as much as ``slack``."""
+
+    value: float | Fraction
+    slack: float = 0
+
+    @classmethod
+    def rational(cls, value: float, slack: float = 0) -> Self:
+        """A ratio of counts, recovered from its float."""
+        return cls(Fraction(value).limit_denominator(10**7), slack)
+
+    @property
+    def plain(self) -> float | Fraction:
+        """The quantity, as a fraction if it is one."""
+        return self.value
+
+    def mark(self, attempt: Any) -> Mark:
+        """A fraction must be exact, and a decimal right to its last place."""
+        number, places = _read(_text(attempt))
+        miss = abs(float(number - self.value)) - _NOISE
+        if places is None:
+            return Mark(miss <= 0)
+        # Python drops the zero of 0.60, so a short decimal is read as if it ended in zeros.
+        unit = 10.0 ** -max(places, self._fewest_places)
+        if miss <= self.slack + unit / 2:
+            return Mark(True)
+        coarse = bool(number) and places > 0 and miss <= 10.0**-places / 2
+        return Mark(False, close=coarse or miss <= self.slack + unit)
+
+    @property
+    def _fewest_places(self) -> int:
+        """Two places, but never fewer than two figures or more than three."""
+        size = math.floor(math.log10(abs(float(self.value)) or 1) + _NOISE)
+        return min(max(2, 1 - size), 2 - size)
+
+
+@dataclass(frozen=True)
+class Word(Answer):
+    """One of a few ``options``."""
+
+    value: str
+    options: tuple[str, ...]
+
+    @property
+    def plain(self) -> str:
+        """The word."""
+        return self.value
+
+    def mark(self, attempt: Any) -> Mark:
+        """Case and outer spaces make no difference."""
+        if _text(attempt) not in self.options:
+            raise ValueError(f"one of {', '.join(self.options)}")
+        return Mark(_text(attempt) == self.value)
+
+
+@dataclass(frozen=True)
+class Entries(Answer):
+    """Numbers in order; with a ``width`` of 2, points. If there are none, the answer is None."""
+
+    items: tuple[Whole | Number, ...]
+    width: int = 1
+
+    @classmethod
+    def whole(cls, values: Iterable[float], prefix: str = "", width: int = 1) -> Self:
+        """A list of whole numbers."""
+        return cls(tuple(Whole(round(value), prefix) for value in values), width)
+
+    @property
+    def plain(self) -> Any:
+        """A tuple of numbers or of points, or None."""
+        values = tuple(item.plain for item in self.items)
+        if self.width > 1:
+            return tuple(values[i : i + self.width] for i in range(0, len(values), self.width))
+        return values or None
+
+    def mark(self, attempt: Any) -> Mark:
+        """Every entry must be right, and there must be no more."""
+        try:
+            if isinstance(attempt, Set):
+                raise ValueError
+            entries = _entries(attempt)
+            # Those past the end are read too, or an error would tell how long the answer is.
+            spare = self.items[-1] if self.items else Number(0)
+            items = [*self.items, *[spare] * len(entries)]
+            marks = [item.mark(entry) for item, entry in zip(items, entries, strict=False)]
+        except ValueError:
+            kind = "points, such as (1, 2)," if self.width > 1 else "numbers"
+            raise ValueError(f"a list of {kind} in order") from None
+        complete = len(entries) == len(self.items)
+        if complete and all(mark.right for mark in marks):
+            return Mark(True)
+        close = complete and all(mark.right or mark.close for mark in marks)
+        matched = [*(mark.right for mark in marks[: len(self.items)]), False].index(False)
+        return Mark(False, close, matched // self.width)
+
+
+@dataclass(frozen=True)
+class Nodes(Answer):
+    """Some nodes of a tree, by their ``numbers``, in any order."""
+
+    numbers: tuple[int, ...]
+
+    @property
+    def plain(self) -> tuple[str, ...]:
+        """Their names."""
+        return tuple(f"t{number}" for number in self.numbers)
+
+    def mark(self, attempt: Any) -> Mark:
+        """A node may be written t3 or 3."""
+        names = {f"t{entry.removeprefix('t')}" for entry in _entries(attempt)}
+        if not all(re.fullmatch(r"t\d+", name) for name in names):
+            raise ValueError("a list of nodes, each a t and its number")
+        return Mark(names == set(self.plain))
+
+
+def _text(attempt: Any) -> str:
+    """Whatever was typed, in plain lower-case characters: x₃ is x3, and －1 is -1."""
+    text = unicodedata.normalize("NFKC", str(attempt)).replace("−", "-")
+    return re.sub(r" ?/ ?", "/", " ".join(text.lower().split()))
+
+
+def _entries(attempt: Any) -> list[str]:
+    """The entries of a list, whether it is nested or typed as one text."""
+    if isinstance(attempt, np.ndarray):
+        attempt = attempt.tolist()
+    if isinstance(attempt, Iterable) and not isinstance(attempt, str | Mapping):
+        return [entry for item in attempt for entry in _entries(item)]
+    text = _text(attempt)
+    return [] if text in _NOTHING else re.findall(r"[^\s,;、()\[\]]+", text)
+
+
+def _read(text: str) -> tuple[Fraction, int | None]:
+    """A number and its decimal places, which are None if it is meant exactly."""
+    if re.fullmatch(r"[-+]?\d{1,20}/0?[1-9]\d{0,20}", text):
+        return Fraction(text), None
+    if root := re.fullmatch(r"(?:√|sqrt) ?\(?(\d{1,9})\)?", text):
+        return Fraction(math.sqrt(int(root[1]))), None
+    if found := re.fullmatch(rf"({_DECIMAL}) ?(%?)", text.replace(",", ".")):
+        number = Decimal(found[1]).scaleb(-2 if found[2] else 0)
+        return Fraction(number), -int(number.as_tuple().exponent)
+    raise ValueError('a number, or a fraction such as "1/99"')

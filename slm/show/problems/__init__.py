@@ -1,0 +1,1 @@
+"""The wording of the practice problems, their marks, and their printed sheets."""

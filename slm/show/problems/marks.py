@@ -1,0 +1,58 @@
+"""How a reader's answers fared."""
+
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+from slm.problems.answers import Mark
+from slm.show.inline import Format
+from slm.show.notation import listing, plural
+from slm.show.working import Block, Grid, Working
+
+
+class Marks(Block):
+    """A verdict on each part that was tried. It is true if all of those are right.
+
+    Attributes
+    ----------
+    right, wrong, unanswered : list of str
+        The names of the parts.
+    """
+
+    def __init__(self, parts: Iterable[str], marked: Mapping[str, tuple[Any, Mark]]) -> None:
+        self._marked = marked
+        self.right = [name for name, (_, mark) in marked.items() if mark.right]
+        self.wrong = [name for name in marked if name not in self.right]
+        self.unanswered = [name for name in parts if name not in marked]
+
+    def __bool__(self) -> bool:
+        return not self.wrong
+
+    def render(self, form: Format) -> str:
+        """The attempts with their verdicts, and never a right answer that was not among them."""
+        rows = [[name, _typed(x), _verdict(mark)] for name, (x, mark) in self._marked.items()]
+        summary = f"{len(self.right)} of {len(rows)} right."
+        if self.unanswered:
+            summary += f" Not answered: {listing(self.unanswered, len(self.unanswered))}."
+        return Working(Grid(["part", "your answer", "verdict"], rows), summary).render(form)
+
+
+def _typed(attempt: Any) -> str:
+    """An attempt as it was given, less the noise of floats and the names of types."""
+    if isinstance(attempt, float):
+        return f"{attempt:.8g}"
+    if isinstance(attempt, str) or getattr(attempt, "ndim", 1) == 0:
+        return str(attempt)
+    if isinstance(attempt, Iterable):
+        entries = [_typed(entry) for entry in attempt]
+        return f"({', '.join(sorted(entries) if isinstance(attempt, Set) else entries)})"
+    return str(attempt)
+
+
+def _verdict(mark: Mark) -> str:
+    if mark.right:
+        return "✓ right"
+    if mark.close:
+        return "✗ close: keep more places, and check the rounding"
+    if mark.matched:
+        return f"✗ wrong after {plural(mark.matched, 'right entry', 'right entries')}"
+    return "✗ wrong"
