@@ -39,3 +39,8 @@ parts:
   - caption: Appendices
     chapters:
       - file: chapters/appendices/your-own-table
+      - file: chapters/appendices/mistakes
+      - file: chapters/appendices/differences
+      - file: chapters/appendices/glossary
+      - file: chapters/appendices/examples-index
+      - file: chapters/appendices/api
