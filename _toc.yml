@@ -39,6 +39,7 @@ parts:
   - caption: Appendices
     chapters:
       - file: chapters/appendices/your-own-table
+      - file: chapters/appendices/practice
       - file: chapters/appendices/mistakes
       - file: chapters/appendices/differences
       - file: chapters/appendices/glossary

@@ -66,7 +66,9 @@ def cart_continuous() -> Iterator[Result]:
 def trees_discrete() -> Iterator[Result]:
     """Discrete features, which scikit-learn takes one-hot. ID3's is another kind of tree."""
     (X, y), (X_new, y_new) = tables.discrete(N), tables.discrete(N, seed=1)
-    hot, hot_new = (np.eye(5, dtype=np.float32)[rows.astype(int)].reshape(N, -1) for rows in (X, X_new))
+    hot, hot_new = (
+        np.eye(5, dtype=np.float32)[rows.astype(int)].reshape(N, -1) for rows in (X, X_new)
+    )
     theirs, peer = timed(lambda: DecisionTreeClassifier(random_state=0).fit(hot, y))
     for name, model in [("CART", slm.CARTClassifier(categorical=range(20))), ("ID3", slm.ID3())]:
         ours, _ = timed(partial(model.fit, X, y))

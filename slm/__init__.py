@@ -14,7 +14,6 @@ from slm.practising import practice
 from slm.saving import save
 from slm.show.checking import check
 from slm.show.dispatch import draw, explain
-from slm.show.problems.problem import Problem
 from slm.show.sliding import slider
 from slm.show.working import Working
 from slm.solving import solve
@@ -52,7 +51,6 @@ __all__ = [
     "NaiveBayes",
     "Perceptron",
     "PrePruning",
-    "Problem",
     "Tree",
     "Working",
     "check",

@@ -24,7 +24,8 @@ def practice(topic: str, seed: int = 1) -> Problem:
 
     Examples
     --------
-    >>> problem = practice("Naive Bayes", seed=1)
+    >>> import slm
+    >>> problem = slm.practice("Naive Bayes", seed=1)
     >>> print(problem)  # doctest: +ELLIPSIS
     Naive Bayes (naive-bayes, seed 1)
     ...

@@ -39,8 +39,9 @@ def reading_blocks(table: Table) -> Iterator[Block]:
         notes.append(f"They come from the sheet {reading['sheet']}.")
     if reading.get("decimal") == ",":
         notes.append("A comma marks decimals.")
+    if titles := reading.get("titles"):
+        notes.append(f"Passed over as a title: {listing(f'“{title}”' for title in titles)}.")
     for key, opening in [
-        ("titles", "Passed over as a title"),
         ("dropped", "Left out, as asked"),
         ("empty", "Left out for having no values"),
     ]:

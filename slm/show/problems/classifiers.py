@@ -59,8 +59,8 @@ class Perceptron(Wording):
                 ("Start from ", *start, ", with the learning rate ", Math(r"\eta = 1"), "."),
                 ("A row is a mistake if ", Math(r"y (w \cdot x + b) \le 0"), "."),
                 (
-                    "Sweep down the rows in order, again and again, and update on each mistake as you "
-                    "meet it. After an update, carry on from the next row, not from the top."
+                    "Sweep down the rows in order, again and again, and update on each mistake "
+                    "as you meet it. After an update, carry on from the next row, not from the top."
                 ),
                 "Stop when no row is a mistake.",
             ]
@@ -72,7 +72,7 @@ class Perceptron(Wording):
             "w": ("The final ", Math("w")),
             "b": ("The final ", Math("b")),
             "alpha": ("The dual form's ", Math(r"\alpha"), ", with an entry for each row"),
-            "prediction": ("The class, +1 or −1, of the new point ", cell(self.given["row"])),
+            "prediction": f"The class, +1 or −1, of the new point {cell(self.given['row'])}",
         }
 
     def working(self) -> Iterator[Block]:
@@ -103,14 +103,14 @@ class KDTreeSearch(Wording):
         yield Bullets(
             [
                 (
-                    f"The root cuts {self.worked.features[0]}, and the axes then take turns. Each node "
-                    "holds the median of its points, and the smaller ones go to its left."
+                    f"The root cuts {self.worked.features[0]}, and the axes then take turns. "
+                    "Each node holds the median of its points, and the smaller ones go to its left."
                 ),
                 "Go down to the leaf on the query's side, and measure its distance.",
                 (
-                    "Then back up a node at a time. At each, first measure the node's own point. If "
-                    "its cut is then nearer than the best point so far, search its other side in the "
-                    "same way before you go further up."
+                    "Then back up a node at a time. At each, first measure the node's own point. "
+                    "If its cut is then nearer than the best point so far, search its other side "
+                    "in the same way before you go further up."
                 ),
             ]
         )

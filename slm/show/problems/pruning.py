@@ -67,8 +67,8 @@ class PrePruning(_ByValidation):
         return [
             f"{_MAJORITY} Count its errors on the validation rows that reach it.",
             (
-                "Work from the root down. Try each split with its children as leaves, and keep it only "
-                "if it makes strictly fewer errors than the node does as a leaf."
+                "Work from the root down. Try each split with its children as leaves, and "
+                "keep it only if it makes strictly fewer errors than the node does as a leaf."
             ),
             "Nothing under a refused split is tried. For such a node, answer None.",
         ]
@@ -105,8 +105,8 @@ class PenalisedLoss(_Pruning):
                 ". A tree or a subtree costs the sum over its leaves.",
             ),
             (
-                "Work from the bottom up. Try a node once all its children are leaves, and prune it "
-                "if it costs no more as a leaf than they do together."
+                "Work from the bottom up. Try a node once all its children are leaves, and "
+                "prune it if it costs no more as a leaf than they do together."
             ),
             "A node that keeps a split under it is never tried. For such a node, answer None.",
         ]
@@ -129,20 +129,9 @@ class PEP(_Pruning):
                 (Math("e + 1/2"), "."),
             ),
             (
-                (
-                    "If the ",
-                    Math("L"),
-                    " leaves under it make ",
-                    Math("E"),
-                    " errors, its subtree ",
-                ),
-                (
-                    "counts as ",
-                    Math(r"E' + \mathrm{SE}"),
-                    ", where ",
-                    Math("E' = E + L/2"),
-                    " and ",
-                ),
+                ("If the ", Math("L"), " leaves under it make ", Math("E"), " errors, "),
+                ("its subtree counts as ", Math(r"E' + \mathrm{SE}"), ", where "),
+                (Math("E' = E + L/2"), " and "),
                 (Math(r"\mathrm{SE} = \sqrt{E' (n - E') / n}"), "."),
             ),
             "Work from the root down, and prune a node if it counts as no more than its subtree.",
@@ -165,9 +154,9 @@ class MEP(_Pruning):
                 (Math("(e + 1) / (n + 2)"), "."),
             ),
             (
-                "Its backed-up error is the average of its children's errors, weighted by their rows. "
-                "A child that is a leaf, or has been pruned, brings its static error. One that has "
-                "been kept brings its backed-up error."
+                "Its backed-up error is the average of its children's errors, weighted by their "
+                "rows. A child that is a leaf, or has been pruned, brings its static error. One "
+                "that has been kept brings its backed-up error."
             ),
             (
                 "Work from the bottom up, and prune a node if its static error is at most its "
@@ -186,13 +175,8 @@ class EBP(_Pruning):
     def rules(self) -> list[Inline]:
         return [
             (
-                (
-                    f"{_MAJORITY} With ",
-                    Math("e"),
-                    " errors in ",
-                    Math("n"),
-                    " rows, it is charged ",
-                ),
+                (f"{_MAJORITY} With ", Math("e"), " errors in ", Math("n"), " rows, "),
+                "it is charged ",
                 (Math(r"n \cdot U(e, n)"), ". A subtree is charged the sum over its leaves."),
             ),
             _BOTTOM_UP,

@@ -69,8 +69,8 @@ class CART(Wording):
                 "A test on a column of words sets one value against the rest.",
                 f"A test on {quantity} cuts midway between two neighbouring values in the table.",
                 (
-                    "The Gini index of a test is the average of those of its two sides, weighted by "
-                    "their rows. The least wins."
+                    "The Gini index of a test is the average of those of its two sides, "
+                    "weighted by their rows. The least wins."
                 ),
             ]
         )

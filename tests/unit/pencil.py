@@ -1,0 +1,220 @@
+"""Each practice problem worked as its statement says, with no help from the package's algorithms.
+
+A function takes the problem's given data. `less` fails on a tie, so every decision is checked too.
+"""
+
+from fractions import Fraction
+from itertools import pairwise
+from math import dist, prod, sqrt
+
+from tests.unit.plain import entropy
+
+
+def less(a, b):
+    assert abs(a - b) > 0.003, "too close to call by hand"
+    return a < b
+
+
+def least(scores):
+    first, *rest = sorted(scores, key=scores.get)
+    assert all(less(scores[first], scores[other]) for other in rest)
+    return first
+
+
+def metrics(y_true, y_pred, positive):
+    pairs = [(t == positive, p == positive) for t, p in zip(y_true, y_pred, strict=True)]
+    tp, fp, fn, tn = map(pairs.count, [(1, 1), (0, 1), (1, 0), (0, 0)])
+    p, r = Fraction(tp, tp + fp), Fraction(tp, tp + fn)
+    measures = {"precision": p, "recall": r, "f1": 2 * p * r / (p + r)}
+    return dict(tp=tp, fp=fp, fn=fn, tn=tn, **measures, accuracy=Fraction(tp + tn, len(pairs)))
+
+
+def perceptron(X, y, row):
+    u = v = b = 0
+    updates = []
+    for i in list(range(len(X))) * 20:
+        margin = y[i] * (u * X[i][0] + v * X[i][1] + b)
+        if not updates or less(margin, 0):
+            u, v, b = u + y[i] * X[i][0], v + y[i] * X[i][1], b + y[i]
+            updates.append(i + 1)
+    return {
+        "updates": updates,
+        "w": (u, v),
+        "b": b,
+        "alpha": [updates.count(i + 1) for i in range(len(X))],
+        "prediction": -1 if less(u * row[0] + v * row[1] + b, 0) else 1,
+    }
+
+
+def kd_tree(points, row):
+    def halves(points, depth):
+        ordered, middle = sorted(points, key=lambda point: point[depth % 2]), len(points) // 2
+        return ordered[:middle], ordered[middle], ordered[middle + 1 :]
+
+    def search(points, depth):
+        if points:
+            near, point, far = halves(points, depth)
+            axis = depth % 2
+            if less(point[axis], row[axis]):
+                near, far = far, near
+            search(near, depth + 1)
+            measured.append(point)
+            if far and less(abs(point[axis] - row[axis]), min(dist(p, row) for p in measured)):
+                search(far, depth + 1)
+
+    tree, measured, queue = [], [], [(points, 0)]
+    for part, depth in queue:
+        left, point, right = halves(part, depth)
+        tree.append(point)
+        queue += [(side, depth + 1) for side in (left, right) if side]
+    search(points, 0)
+    nearest = least({point: dist(point, row) for point in points})
+    return {"tree": tree, "measured": measured, "nearest": nearest, "distance": dist(nearest, row)}
+
+
+def naive_bayes(X, y, row, smoothing):
+    def estimate(column, value, rows):
+        cells = column[rows].tolist()
+        return Fraction(cells.count(value) + smoothing, len(cells) + smoothing * len(set(column)))
+
+    prior = {c: estimate(y, c, y.notna()) for c in ("yes", "no")}
+    joint = {
+        c: prior[c] * prod(estimate(X[a], v, y == c) for a, v in zip(X, row, strict=True))
+        for c in prior
+    }
+    return {
+        "prior": prior["yes"],
+        "joint_yes": joint["yes"],
+        "joint_no": joint["no"],
+        "posterior": joint["yes"] / sum(joint.values()),
+        "prediction": "yes" if less(joint["no"], joint["yes"]) else "no",
+    }
+
+
+def after_split(impurity, y, sides):
+    return sum(Fraction(sum(sides == s), len(y)) * impurity(y[sides == s]) for s in set(sides))
+
+
+def information_gain(X, y):
+    def h(column):
+        return entropy(column.value_counts().tolist())
+
+    gain = {a: h(y) - after_split(h, y, X[a]) for a in X}
+    answers = {"entropy": h(y)}
+    for name, scores in {"gain": gain, "ratio": {a: gain[a] / h(X[a]) for a in X}}.items():
+        answers |= {f"{name}_{a}": scores[a] for a in X}
+        answers[f"best_{name}"] = least({a: -scores[a] for a in X})
+    return answers
+
+
+def cart(X, y):
+    def gini(labels):
+        return 1 - sum(Fraction(n, len(labels)) ** 2 for n in labels.value_counts().tolist())
+
+    answers = {"gini": gini(y)}
+    for a in X:
+        values = sorted(set(X[a]))
+        if not isinstance(values[0], str):
+            tests = {(p + q) / 2: X[a] <= p for p, q in pairwise(values)}
+        else:
+            tests = {v: X[a] == v for v in (values if len(values) > 2 else values[:1])}
+        scores = {test: after_split(gini, y, sides) for test, sides in tests.items()}
+        answers[f"gini_{a}"] = scores[best := least(scores)]
+        if len(values) > 2:
+            answers[f"value_{a}" if isinstance(best, str) else f"cut_{a}"] = best
+    return {**answers, "best": least({a: answers[f"gini_{a}"] for a in X})}
+
+
+class Node:
+    """A tree that can be cut with a pencil."""
+
+    def __init__(self, tree, X=None, y=None, node=0):
+        self.name, self.counts = f"t{node + 1}", [int(n) for n in tree.counts[node]]
+        self.n, self.e = sum(self.counts), min(self.counts)
+        self.children = [Node(tree, X, y, child) for child in tree.children(node)]
+        majority = "no" if less(*self.counts) else "yes"
+        if X is not None:
+            tests = [X[test.feature] == test.value for test in tree.conditions(node)]
+            self.wrong = sum(map(all, zip(y != majority, *tests, strict=True)))
+
+    def leaves(self):
+        return [leaf for child in self.children for leaf in child.leaves()] or [self]
+
+    def inner(self):
+        """Each node before those below it."""
+        return [self, *(t for c in self.children for t in c.inner())] if self.children else []
+
+
+def prune(root, sides, top_down=False):
+    answers = {t.name: None for t in root.inner()}
+    for t in root.inner() if top_down else root.inner()[::-1]:
+        if t in root.inner() and (both := sides(t)):
+            answers[t.name] = both
+            if less(*both):
+                t.children = []
+    return {**answers, "leaves": {leaf.name for leaf in root.leaves()}}
+
+
+def by_validation(root, below, top_down):
+    answers = prune(root, lambda t: (t.wrong, sum(c.wrong for c in below(t))), top_down)
+    return {**answers, "errors": sum(leaf.wrong for leaf in root.leaves())}
+
+
+def pre_pruning(tree, X, y):
+    return by_validation(Node(tree, X, y), lambda t: t.children, top_down=True)
+
+
+def rep(tree, X, y):
+    return by_validation(Node(tree, X, y), Node.leaves, top_down=False)
+
+
+def penalised_loss(tree, alpha):
+    def cost(*leaves):
+        return sum(t.n * entropy(t.counts) + alpha for t in leaves)
+
+    root = Node(tree)
+    answers = prune(root, lambda t: t.children == t.leaves() and (cost(t), cost(*t.children)))
+    return {**answers, "loss": cost(*root.leaves())}
+
+
+def pep(tree):
+    def sides(t):
+        errors = sum(leaf.e + 0.5 for leaf in t.leaves())
+        return t.e + 0.5, errors + sqrt(errors * (t.n - errors) / t.n)
+
+    return prune(Node(tree), sides, top_down=True)
+
+
+def mep(tree):
+    def static(t):
+        return Fraction(t.e + 1, t.n + 2)
+
+    def backed_up(t):
+        return sum(c.n * backed_up(c) for c in t.children) / t.n if t.children else static(t)
+
+    return prune(Node(tree), lambda t: (static(t), backed_up(t)))
+
+
+def ebp(tree, limits):
+    """With `limits` read from the table on the sheet."""
+
+    def charge(*leaves):
+        return sum(t.n * limits[t.e, t.n] for t in leaves)
+
+    return prune(Node(tree), lambda t: (charge(t), charge(*t.leaves())))
+
+
+def ccp(tree, alpha):
+    def g(t):
+        return Fraction(t.e - sum(leaf.e for leaf in t.leaves()), root.n * (len(t.leaves()) - 1))
+
+    root = Node(tree)
+    answers = {f"g_{t.name}": g(t) for t in root.inner()} | {"cuts": [], "alphas": []}
+    while root.children:
+        weakest = least({t: g(t) for t in root.inner()})
+        answers["cuts"].append(weakest.name)
+        answers["alphas"].append(price := g(weakest))
+        weakest.children = []
+        if less(price, alpha):
+            answers["leaves"] = {leaf.name for leaf in root.leaves()}
+    return answers

@@ -1,0 +1,154 @@
+import os
+import re
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+import slm
+from slm.cli import main
+from slm.problems.answers import Entries, Nodes, Number, Whole, Word
+from slm.problems.topics import TOPICS
+from tests.unit import pencil
+
+#: Set SLM_PRACTICE_SEEDS to try more.
+SEEDS = range(int(os.environ.get("SLM_PRACTICE_SEEDS", "8")))
+
+
+def by_pencil(problem):
+    given = problem.given
+    if given.pop("confidence", None):
+        rows = re.findall(r"(\d+) +(\d+) +(0\.\d{4})", str(problem))
+        given["limits"] = {(int(e), int(n)): float(limit) for e, n, limit in rows}
+    return getattr(pencil, problem.topic.replace("-", "_"))(**given)
+
+
+def to_three_places(answer):
+    if isinstance(answer, tuple):
+        return tuple(map(to_three_places, answer))
+    return f"{answer:.3f}" if isinstance(answer, float) else answer
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_working_the_statement_by_hand_meets_no_tie_and_gets_full_marks(topic):
+    for seed in SEEDS:
+        problem = slm.practice(topic, seed)
+        marks = problem.check({k: to_three_places(v) for k, v in by_pencil(problem).items()})
+        assert (marks.wrong, marks.unanswered) == ([], []), seed
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_solution_is_whole_and_its_answers_are_accepted_as_printed(topic):
+    problem = slm.practice(topic, 2)
+    solution = problem.solution()
+    assert not re.search(r"Shortened|\b[Tt]ie[ds]?\b", str(solution))
+    key = BeautifulSoup(solution.to_html(), "html.parser").table.select("tbody td:last-child")
+    printed = [re.sub(r"\d+(/\d+)? [≈=] ", "", cell.text) for cell in key]
+    assert problem.check(dict(zip(problem.parts, printed, strict=True))).wrong == []
+    assert problem.check(problem.answers()).right == problem.parts
+
+
+def test_a_question_that_holds_a_point_reads_as_a_sentence():
+    assert re.search(r"  The class, .* point \(\S+, \S+\)", str(slm.practice("perceptron", 1)))
+
+
+def test_a_seed_gives_the_same_problems_in_another_process():
+    code = f"import slm\nfor topic in {list(TOPICS)}: print(slm.practice(topic, 5))"
+    settings = {**os.environ, "PYTHONHASHSEED": "7", "PYTHONUTF8": "1"}
+    there = subprocess.check_output([sys.executable, "-c", code], env=settings, encoding="utf-8")
+    assert there == "".join(f"{slm.practice(topic, 5)}\n" for topic in TOPICS)
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        (
+            Number(Fraction(6, 11)),
+            ["6/11", "12 / 22", 6 / 11, 0.545, "0,545", "54.5%", 0.55, "０.５４５"],
+            ["5/11", 0.5, 0.546, 1, "-0.545", "545/1000"],
+        ),
+        (Number(Fraction(3, 5)), [0.6, "0.60", "60%"], [0.61, 1]),
+        (Number(Fraction(4, 315)), [0.013, 0.0127], [0.01, 0]),
+        (Number(10**0.5), ["√10", "sqrt(10)", 3.162], [10, 3, 3.2]),
+        (Whole(-1), [-1, -1.0, "−1"], [1, -1.4]),
+        (Word("no", ("yes", "no")), [" No "], ["yes"]),
+        (Entries.whole([1, 3], "x"), ["x1, x3", "x₁ x₃", (1, 3)], [[3, 1], [1], [1, 3, 3], None]),
+        (Entries(()), [None, "none", []], [(1, 2)]),
+        (Nodes((2, 10)), ["t10 T2", {2, 10}], ["t2", "t2 t10 t3"]),
+    ],
+)
+def test_marking(answer, right, wrong):
+    assert [attempt for attempt in right + wrong if answer.mark(attempt).right] == right
+
+
+def test_marks_do_not_give_the_answer_away():
+    problem = slm.practice("perceptron", 1)
+    first, second, *_ = problem.answers()["updates"]
+    marks = problem.check(updates=[first, second, 9], b=99)
+    assert not marks
+    assert re.findall("✗ (.*)", str(marks)) == ["wrong after 2 right entries", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: slm.practice("svm", 1), "no topic 'svm'. The topics are metrics, "),
+        (lambda: slm.practice("pep", -1), "seed"),
+        (lambda: slm.practice("pep", 1.5), "seed"),
+        (lambda: slm.practice("metrics").check(), "Name each answer"),
+        (lambda: slm.practice("metrics").check(0.5), "Name each answer"),
+        (lambda: slm.practice("metrics").check(auc=1), "no part 'auc'. The parts are tp, "),
+        (lambda: slm.practice("metrics").check(f1="1/0"), "f1 must be a number"),
+        (lambda: slm.practice("metrics").check(f1=float("nan")), "f1 must be a number"),
+        (lambda: slm.practice("naive-bayes").check(prediction=1), "one of yes, no"),
+    ],
+)
+def test_mistakes_are_named(call, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        call()
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda command: (main(["practice", *command.split()]), *capsys.readouterr())
+
+
+def test_thirty_different_sheets_and_their_keys_apart(run):
+    assert run("pep --count 30 -o class/week3")[0] == 0
+    sheets, keys = (
+        BeautifulSoup(Path(f"class/week3/pep-1-30-{name}.html").read_bytes(), "html.parser")
+        for name in ("problems", "keys")
+    )
+    for page in (sheets, keys):
+        assert re.findall(r"seed (\d+)", page.text) == [str(seed) for seed in range(1, 31)]
+    assert len({sheet.svg.text for sheet in sheets.select("section")}) == 30
+    assert {cell.text for cell in sheets.select("td:last-child")} == {""}
+    assert all(cell.text for cell in keys.select("td:last-child"))
+
+
+def test_without_a_folder_the_problems_are_printed_with_no_keys(run):
+    status, out, _ = run("naive bayes --count 2 --seed 7")
+    assert (status, re.findall(r"seed (\d+)", out), "Solution" in out) == (0, ["7", "8"], False)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("svm -o out", "no topic 'svm'"),
+        ("pep --count 0 -o out", "--count"),
+        ("pep --count 1000000 -o out", "200"),
+        ("pep --seed -3 -o out", "--seed"),
+        ("pep -o mine.txt", "names a file"),
+        ("pep -o sheet.html", "names a file"),
+    ],
+)
+def test_a_mistake_is_one_line_and_writes_nothing(run, command, message):
+    Path("mine.txt").write_text("mine")
+    status, out, err = run(command)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("mine.txt", "mine")]
