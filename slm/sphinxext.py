@@ -62,11 +62,18 @@ def drop_needless_scripts(
     context["script_files"][:] = unique.values()
 
 
+def allow_parallel_reading(app: Sphinx) -> None:
+    """Let Sphinx execute several pages at once, which four extensions would prevent."""
+    # These keep no state while pages are read, but do not say so.
+    for name in ("sphinx-mathjax-offline", "sphinx_multitoc_numbering", "sphinx_jupyterbook_latex"):
+        app.extensions[name].parallel_read_safe = True
+    # sphinx-proof merges its own records, and lacks this method only because it has no use for it.
+    app.env.get_domain("prf").merge_domaindata = lambda *_: None  # type: ignore[method-assign]
+
+
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Register the extension."""
-    # It only copies files, but does not say so, and Sphinx would then execute one page at a time.
-    app.setup_extension("sphinx-mathjax-offline")
-    app.extensions["sphinx-mathjax-offline"].parallel_read_safe = True
+    app.connect("builder-inited", allow_parallel_reading)
     # Sphinx would leave MathJax off a page whose only maths is in its outputs.
     app.set_html_assets_policy("always")
     app.connect("config-inited", add_stylesheet)

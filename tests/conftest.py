@@ -1,4 +1,4 @@
-"""A book of one page, built with the real configuration, for the tests that must break one."""
+"""A book of one notebook, built with the real configuration, for the tests that must break one."""
 
 import os
 import shutil
@@ -20,8 +20,13 @@ def build_book(tmp_path_factory):
         root = tmp_path_factory.mktemp("book")
         shutil.copy(ROOT / "_config.yml", root)
         shutil.copytree(ROOT / "_static", root / "_static")
-        (root / "_toc.yml").write_text("format: jb-book\nroot: chapters/page\n")
         (root / "chapters").mkdir()
+        # Sphinx reads in parallel, as it does the real book, only from six pages up.
+        toc = "format: jb-book\nroot: chapters/page\nchapters:\n"
+        for i in range(5):
+            (root / "chapters" / f"other{i}.md").write_text(f"# Other {i}\n")
+            toc += f"- file: chapters/other{i}\n"
+        (root / "_toc.yml").write_text(toc)
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         notebook = nbformat.v4.new_notebook(cells=list(cells), metadata={"kernelspec": kernel})
         nbformat.write(notebook, root / "chapters" / "page.ipynb")
