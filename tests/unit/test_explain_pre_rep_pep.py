@@ -136,7 +136,8 @@ def test_running_totals_are_the_errors_of_the_trees_on_the_way(method, seed):
         tried[decision.node - 1] = not growing
         expected.append(tuple(str((tree.collapse(m).predict(X) != y).sum()) for m in (leaf, tried)))
         leaf[decision.node - 1] = decision.pruned
-    assert re.findall(r"errors from (\d+) to (\d+)", text(result)) == expected
+    said = re.findall(r"tree's [a-z ]*errors (?:from (\d+) to|at) (\d+)", text(result))
+    assert [(before or after, after) for before, after in said] == expected
 
 
 def test_pep_on_thirty_rows():

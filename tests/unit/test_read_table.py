@@ -217,7 +217,7 @@ def test_the_working_begins_with_the_reading():
         for phrase in (
             kind,
             "x quantity 0.5 to 1.5 1",
-            "title: Week 3",
+            "“Week 3”",
             "asked: id",
             "values: spare",
         ):
