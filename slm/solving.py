@@ -1,7 +1,8 @@
 """From a table and the name of a method to a worked solution."""
 
+import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -11,8 +12,11 @@ from slm.estimator import Model, check_choice
 from slm.naive_bayes import NaiveBayes
 from slm.neighbors.estimators import KNNClassifier, KNNRegressor
 from slm.perceptron import Perceptron
+from slm.show.notation import listing
 from slm.show.solution import solution
 from slm.show.working import Working
+from slm.tables.columns import UNSEEN, content
+from slm.tables.reading import known_columns
 from slm.tables.table import as_column
 from slm.tree.cart import CARTClassifier, CARTRegressor
 from slm.tree.id3 import C45, ID3
@@ -48,6 +52,10 @@ PRUNINGS: dict[str, type[Pruning]] = {
 }
 #: The most rows whose predictions are worked.
 MAX_PREDICTIONS = 50
+#: Labels that call themselves positive, whichever way they sort.
+_POSITIVE = re.compile(r"(?i)\+|正(类|例|样本)?|是|真|好瓜?|阳性?|yes|true|good|pos(itive)?")
+#: The most whole numbers that are taken for codes without a caution.
+_MAX_CODES = 5
 
 
 def solve(
@@ -58,6 +66,8 @@ def solve(
     prune: str | None = None,
     validation: float | tuple[Data, Data] | None = None,
     predict: Data = None,
+    continuous: str | Iterable[str] = (),
+    positive: Any = None,
     regression: bool | None = None,
     node: int | str | None = None,
     decimals: int | None = None,
@@ -74,9 +84,15 @@ def solve(
     prune : {"pre", "loss", "rep", "pep", "mep", "ebp", "ccp", "none"}, optional
         How to prune a tree. J48 prunes in its own way, unless this is "none".
     validation : float or (X, y), optional
-        For pruning that needs validation rows: the share to hold out, or the rows.
+        For pruning that needs validation rows: the share to hold out, or the rows. MEP and CCP
+        then choose their ``m`` or ``alpha`` on those rows.
     predict : DataFrame or list of rows, optional
         Up to 50 rows whose predictions are to be worked too.
+    continuous : str or list of str
+        Columns of whole numbers that ID3 and naive Bayes are to take as quantities.
+    positive : label, optional
+        The class that the perceptron counts as +1. By default it is one named like "yes" or
+        正, or else the later in sorted order.
     regression : bool, optional
         Whether CART or kNN is to predict a quantity. By default it is if ``y`` holds floats.
     node : int or str, optional
@@ -99,8 +115,14 @@ def solve(
     >>> "1/45" in str(working)
     True
     """
-    model = _model(method, as_column(y, "y").dtype.kind == "f", regression)
+    method, prune = method_named(method), prune.lower() if isinstance(prune, str) else prune
+    model = _model(method, as_column(y, "y"), regression)
     pruning = _prune_by(model, method, prune)
+    X = _features(X, method, continuous)
+    if signs := _signs(as_column(y, "y"), method, positive):
+        y = as_column(y, "y").astype(object).map(signs)
+    if validation is not None and prune in ("mep", "ccp"):
+        parameters.setdefault("m" if prune == "mep" else "alpha", "validation")
     _set_parameters(model, pruning, method, parameters)
     rows = _rows(predict)
     if node is not None and not isinstance(model, TreeModel):
@@ -117,11 +139,98 @@ def solve(
         text for name, text in (table.reading or {}).get("doubts", {}).items() if name in in_use
     ]
     cautions += [str(w.message) for w in caught if issubclass(w.category, UserWarning)]
-    return solution(model, method, rows, cautions, **options)
+    if prune in ("loss", "ccp") and "alpha" not in parameters:
+        cautions.append(
+            "No price was given, so α is 0, and only a split that gains nothing is pruned. Set "
+            "the price of a leaf with alpha=."
+        )
+    cautions += [*_many_codes(model, X), *dict.fromkeys(_unseen(model, rows))]
+    return solution(model, method, rows, cautions, signs, **options)
 
 
-def _model(method: str, floats: bool, regression: bool | None) -> Model:
+def method_named(name: str) -> str:
+    """The method that a name stands for, whatever its case and punctuation.
+
+    >>> method_named("C4.5"), method_named("Naive_Bayes")
+    ('c45', 'naive-bayes')
+    """
+    letters = re.sub(r"[\W_]", "", str(name).lower())
+    return next((method for method in CLASSIFIERS if method.replace("-", "") == letters), name)
+
+
+def _features(X: Data, method: str, continuous: str | Iterable[str]) -> Data:
+    """The table, with the ``continuous`` columns as floats."""
+    if not isinstance(X, pd.DataFrame):
+        if continuous:
+            raise ValueError("continuous= names columns, so it needs a DataFrame.")
+        return X
+    quantities = known_columns("continuous", continuous, X)
+    for name, column in X.items():
+        numbers_only = name in quantities or method in ("knn", "perceptron")
+        if numbers_only and content(column, f"column {name!r}") == "text":
+            raise ValueError(
+                f"Column {name!r} must hold numbers "
+                f"{'to be in continuous=' if name in quantities else f'for {method}'}, but holds "
+                f"{column.dropna().iloc[0]!r}. Write its values as numbers, or leave it out with "
+                "drop=. Trees and naive-bayes take words as they are."
+            )
+    return X.astype(dict.fromkeys(quantities, float)) if quantities else X
+
+
+def _signs(y: pd.Series, method: str, positive: Any) -> dict[Any, int]:
+    """The sign of each class, where the perceptron's sorted order would have them backwards."""
+    if method != "perceptron":
+        if positive is not None:
+            raise ValueError(f"positive= is for the perceptron, not for {method}.")
+        return {}
+    classes = y.dropna().unique().tolist()
+    if positive is None:
+        meant = [c for c in classes if _POSITIVE.fullmatch(str(c))]
+    else:
+        meant = [c for c in classes if str(c) == str(positive).removeprefix("+") or c == positive]
+        if not meant:
+            raise ValueError(f"positive= names {positive!r}, but the classes are {classes[:8]}.")
+    if len(classes) != 2 or len(meant) != 1 or meant[0] == max(classes):
+        return {}
+    return {c: 1 if c == meant[0] else -1 for c in classes}
+
+
+def _many_codes(model: Model, X: Data) -> Iterator[str]:
+    """A caution for each column of whole numbers that is read as names but looks like a measure."""
+    if not isinstance(X, pd.DataFrame):
+        return
+    doubted = (model.table_.reading or {}).get("doubts", {})
+    for column, dtype in zip(model.table_.schema.columns, X.dtypes, strict=True):
+        n = len(column.categories or ())
+        if dtype.kind in "iu" and n > _MAX_CODES and column.name not in doubted:
+            yield (
+                f"Column {column.name!r} is read as {n} separate values, since its numbers are "
+                f"whole. If it is a quantity, say so with continuous={column.name!r}."
+            )
+
+
+def _unseen(model: Model, rows: Sequence[Any]) -> Iterator[str]:
+    """A caution for each value to predict that training never saw, which is often a misspelling."""
+    schema = model.table_.schema
+    for row in map(schema.one_row, rows):
+        cells = schema.align(row).iloc[0]
+        for column, value, code in zip(schema.columns, cells, schema.encode(row)[0], strict=True):
+            if column.categories is not None and code == UNSEEN:
+                yield (
+                    f"A row to predict has {column.name} = {value}, but the table has only "
+                    f"{listing(map(str, column.categories))}."
+                )
+
+
+def _model(method: str, y: pd.Series, regression: bool | None) -> Model:
     check_choice("method", method, CLASSIFIERS)
+    floats = y.dtype.kind == "f"
+    if floats and (y.dropna() % 1).any() and method not in REGRESSORS:
+        raise ValueError(
+            f"The target holds quantities, but {method} predicts classes. Use "
+            f"{' or '.join(REGRESSORS)}, name another column as target=, or list this one in "
+            "categorical=."
+        )
     if regression and method not in REGRESSORS:
         raise ValueError(
             f"{method} predicts classes. For a quantity, use {' or '.join(REGRESSORS)}."
@@ -132,7 +241,8 @@ def _model(method: str, floats: bool, regression: bool | None) -> Model:
 
 
 def _prune_by(model: Model, method: str, prune: str | None) -> Pruning | None:
-    check_choice("prune", prune, [None, "none", *PRUNINGS])
+    if prune is not None:
+        check_choice("prune", prune, [*PRUNINGS, "none"])
     if isinstance(model, J48) and prune in ("none", "ebp"):
         model.set_params(prune=prune == "ebp")
     elif prune not in (None, "none"):
@@ -153,6 +263,11 @@ def _set_parameters(
             kinds = [
                 f"prune={key!r}" for key, kind in PRUNINGS.items() if name in kind().get_params()
             ]
+            kinds += [
+                f"method={key!r}"
+                for key, kind in CLASSIFIERS.items()
+                if key != method and name in kind().get_params()
+            ]
             hint = f" It goes with {' or '.join(kinds)}." if kinds else ""
             raise ValueError(f"{name}= does not apply to {method} as set up here.{hint}")
         for owner in takers:
@@ -170,8 +285,8 @@ def _validate_by(model: Model, pruning: Pruning | None, validation: Any) -> dict
         return {}
     if not needed:
         raise ValueError(
-            "validation= would go unused. It is for pre-pruning and REP, and for MEP or CCP when "
-            "m or alpha is 'validation'."
+            "validation= would go unused. It is for pre-pruning and REP, and for MEP or CCP "
+            "if m= or alpha= is left to be chosen."
         )
     if isinstance(validation, tuple):
         return dict(zip(("X_val", "y_val"), validation, strict=True))

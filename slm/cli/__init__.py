@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -12,7 +13,22 @@ from slm.cli import practice, solve
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments") and " -" not in message:
+            message += ". Put commas between several values, and quotes round any with spaces"
         raise ValueError(f"{message} (see {self.prog} --help)")
+
+
+def _tidied(arguments: Sequence[str]) -> list[str]:
+    """Take --max_depth and -k as they are meant, and a row such as -1,2 as a value."""
+    tidy: list[str] = []
+    for word in arguments:
+        if re.match(r"-[\d.]", word) and tidy and re.fullmatch(r"--[\w-]+", tidy[-1]):
+            tidy[-1] += f"={word}"
+        elif word in ("-k", "-p", "-m"):
+            tidy.append(f"-{word}")
+        else:
+            tidy.append(re.sub(r"^--\w+", lambda flag: flag[0].replace("_", "-"), word))
+    return tidy
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -26,7 +42,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        settings = vars(parser.parse_args(arguments))
+        settings = vars(
+            parser.parse_args(_tidied(sys.argv[1:] if arguments is None else arguments))
+        )
         settings.pop("run")(settings)
         sys.stdout.flush()
     except BrokenPipeError:

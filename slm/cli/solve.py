@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import shlex
 import sys
 import warnings
 from pathlib import Path
@@ -10,8 +11,9 @@ from typing import Any
 import pandas as pd
 
 from slm.saving import check_destination, save
-from slm.show.solution import METHOD_NAMES
-from slm.solving import CLASSIFIERS, PRUNINGS, solve
+from slm.show.solution import METHOD_NAMES, Cautions
+from slm.show.working import Working
+from slm.solving import CLASSIFIERS, PRUNINGS, method_named, solve
 from slm.tables.bundled import load, table_names
 from slm.tables.further import read_like, typed_row
 from slm.tables.numerals import typed_number
@@ -34,9 +36,15 @@ def number_or_word(text: str) -> int | float | str:
 
 def numbers_or_word(text: str) -> list[int | float] | str:
     """Numbers parted by commas, or a single word."""
-    return text if text.isalpha() else [number(part.strip()) for part in text.split(",")]
+    return text if text.isalpha() else [number(part.strip()) for part in re.split("[,，]", text)]
 
 
+# The parser shows this name when it refuses a value.
+numbers_or_word.__name__ = "list of numbers"
+
+
+_PLAIN = r"[\w.-]+"
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 _SWITCH = argparse.BooleanOptionalAction
 #: By group and name: the type or action of each option, and its help.
 OPTIONS: dict[str, dict[str, tuple[Any, str]]] = {
@@ -56,6 +64,10 @@ OPTIONS: dict[str, dict[str, tuple[Any, str]]] = {
         "predict": ("append", "a row, as 'a,b' or 'x=a,z=b', or a file of rows; may be repeated"),
         "node": (str, "work this node of a tree alone, such as t3"),
         "decimals": (int, "the places to show"),
+    },
+    "what the columns mean": {
+        "continuous": ("append", "id3, naive-bayes: columns of whole numbers that are quantities"),
+        "positive": (str, "perceptron: the class that counts as +1"),
     },
     "trees": {
         "regression": (
@@ -107,9 +119,17 @@ def _flag(name: str) -> str:
 
 def as_flags(message: str) -> str:
     """A message of the package, with its arguments named as the command line names them."""
-    names = "|".join(name for group in OPTIONS.values() for name in group)
+    names = "|".join(["method", *(name for group in OPTIONS.values() for name in group)])
+
+    def flag(match: re.Match[str]) -> str:
+        if (value := match["quoted"]) is None:
+            return _flag(match[1]) + " " * bool(match["next"])
+        # Windows' prompt would take single quotes for part of the value, so they are kept rare.
+        return f"{_flag(match[1])} {value if re.fullmatch(_PLAIN, value) else shlex.quote(value)}"
+
+    message = re.sub(rf"^({names})(?:_fraction)?(?=,| must)", r"\1=", message)
     return re.sub(
-        rf"(?<![\w'\"])({names})=(?=([\w'])?)", lambda m: _flag(m[1]) + " " * bool(m[2]), message
+        rf"(?<![\w'\"])({names})=(?:'(?P<quoted>[^']+)'|(?=(?P<next>\w)?))", flag, message
     )
 
 
@@ -130,7 +150,7 @@ def add_command(commands: Any) -> None:
         help=f"a CSV, TSV or xlsx file; or one of {', '.join(table_names())}. Zhou's division of a "
         "watermelon table is watermelon:train and watermelon:validation",
     )
-    parser.add_argument("--method", required=True, choices=CLASSIFIERS, type=str.lower)
+    parser.add_argument("--method", required=True, choices=CLASSIFIERS, type=method_named)
     parser.add_argument(
         "-o", "--output", metavar="FILE.html", help="write a page, and print nothing"
     )
@@ -161,15 +181,15 @@ def run(settings: dict[str, Any]) -> None:
         settings["predict"] = [
             row for text in settings["predict"] for row in _queries(text, X, missing)
         ]
-    doubts = {name: as_flags(text) for name, text in X.attrs[READING].get("doubts", {}).items()}
-    X.attrs[READING]["doubts"] = doubts
-    working = solve(X, y, **settings)
+    blocks = solve(X, y, **settings).blocks
+    cautions = [as_flags(text) for b in blocks if isinstance(b, Cautions) for text in b.texts]
+    working = Working(*(Cautions(cautions) if isinstance(b, Cautions) else b for b in blocks))
     if output is None:
         print(working)
     else:
         save(working, output, f"{METHOD_NAMES[settings['method']]} on {Path(source).name}")
-    for doubt in doubts.values():
-        print(f"slm: warning: {doubt}", file=sys.stderr)
+    for caution in cautions:
+        print(f"slm: warning: {caution}", file=sys.stderr)
 
 
 def _is_file(text: str) -> bool:
@@ -181,6 +201,8 @@ def _is_file(text: str) -> bool:
 
 def _bundled(source: str, lang: str) -> pd.DataFrame:
     name, _, subset = source.partition(":")
+    if Path(source).suffix.lower() in _TABLE_SUFFIXES:
+        raise ValueError(f"There is no file {source!r}. The current folder is {Path.cwd()}.")
     if name not in table_names():
         raise ValueError(f"{source!r} is neither a file nor one of {', '.join(table_names())}.")
     return pd.concat(load(name, lang, subset or None), axis=1)
@@ -219,7 +241,7 @@ def _validation(text: str, X: pd.DataFrame, y: pd.Series, lang: str, missing: li
 
 
 def _queries(text: str, X: pd.DataFrame, missing: list[str]) -> list[Any]:
-    if not _is_file(text) and Path(text).suffix.lower() not in (".csv", ".tsv", ".xlsx"):
+    if not _is_file(text) and Path(text).suffix.lower() not in _TABLE_SUFFIXES:
         return [typed_row(text, X)]
     try:
         return read_like(text, X, missing).to_dict("records")

@@ -1,6 +1,7 @@
 """How each column of a reader's table was read."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from slm.tables.table import Table
 
 #: The most columns that are described one by one.
 MAX_COLUMNS = 60
+#: The largest table whose rows are repeated in its solution.
+MAX_ROWS_LISTED, MAX_COLUMNS_LISTED = 30, 8
 
 
 def reading_blocks(table: Table) -> Iterator[Block]:
@@ -36,7 +39,7 @@ def reading_blocks(table: Table) -> Iterator[Block]:
     reading = table.reading or {}
     notes = [f"{plural(len(table), 'row')} to learn from."]
     if reading.get("sheet"):
-        notes.append(f"They come from the sheet {reading['sheet']}.")
+        notes.append(f"They come from the sheet “{reading['sheet']}”.")
     if reading.get("decimal") == ",":
         notes.append("A comma marks decimals.")
     if titles := reading.get("titles"):
@@ -48,6 +51,25 @@ def reading_blocks(table: Table) -> Iterator[Block]:
         if reading.get(key):
             notes.append(f"{opening}: {listing(reading[key])}.")
     yield Paragraph(" ".join(notes))
+
+
+def rows_blocks(table: Table) -> Iterator[Block]:
+    """The rows of a table of homework size, under the numbers by which a working names them."""
+    columns = table.schema.columns
+    if len(table) > MAX_ROWS_LISTED or len(columns) > MAX_COLUMNS_LISTED:
+        return
+    kinds = [*(column.categories for column in columns), table.classes]
+    rows = (
+        [number, *map(_entry, [*values, target], kinds)]
+        for number, (values, target) in enumerate(zip(table.values, table.target, strict=True), 1)
+    )
+    yield Grid(["row", *(column.name for column in columns), table.target_name], rows)
+
+
+def _entry(value: float, names: Any) -> Any:
+    if np.isnan(value):
+        return "?"
+    return quantity(value) if names is None else names[int(value)]
 
 
 def _range(values: np.ndarray) -> str:

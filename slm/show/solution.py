@@ -1,6 +1,6 @@
 """A whole worked solution: the reading, the calculation, the picture and the predictions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,9 @@ from slm.estimator import Model
 from slm.show.dispatch import draw, explain
 from slm.show.inline import cell, render
 from slm.show.notation import quantity
-from slm.show.reading import reading_blocks
+from slm.show.reading import reading_blocks, rows_blocks
 from slm.show.working import Block, Bullets, Heading, Paragraph, Working
+from slm.tree.pruning.ccp import CCP
 
 #: What each method of ``solve`` is called.
 METHOD_NAMES = {
@@ -33,23 +34,60 @@ PRUNING_NAMES = {
 }
 
 
+class Cautions(Bullets):
+    """What a reader should know before trusting the working."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
+        super().__init__(f"Caution: {text}" for text in texts)
+
+
 def solution(
-    model: Model, method: str, rows: Sequence[Any], cautions: Sequence[str], **options: Any
+    model: Model,
+    method: str,
+    rows: Sequence[Any],
+    cautions: Sequence[str],
+    signs: Mapping[Any, int],
+    **options: Any,
 ) -> Working:
-    """Lay out a fitted model, and its answer for each of ``rows``."""
+    """Lay out a fitted model, and its answer for each of ``rows``.
+
+    ``signs`` gives the reader's classes that were replaced by +1 and −1, if any were.
+    """
     places = {key: options[key] for key in options if key == "decimals"}
     return Working(
         *reading_blocks(model.table_),
-        *([Bullets(f"Caution: {caution}" for caution in cautions)] if cautions else []),
+        *_signs(signs),
+        *rows_blocks(model.table_),
+        *([Cautions(cautions)] if cautions else []),
         Heading(METHOD_NAMES[method]),
         explain(model, reading=False, **options),
+        *(_weakest_links(model, places) if "node" not in options else ()),
         *_picture(model, whole="node" not in options),
         *(
             block
             for row in rows
-            for block in (Heading(f"Predicting {_row(model, row)}"), explain(model, row, **places))
+            for block in (
+                Heading(f"Predicting {_row(model, row)}"),
+                explain(model, row, **places),
+                *_signs(signs),
+            )
         ),
     )
+
+
+def _signs(signs: Mapping[Any, int]) -> Iterator[Block]:
+    if signs:
+        negative, positive = sorted(signs, key=signs.__getitem__)
+        yield Paragraph(f"The class {positive} is written as 1, and {negative} as −1.")
+
+
+def _weakest_links(model: Model, places: dict[str, Any]) -> Iterator[Block]:
+    """The rounds of algorithm 5.7, which the account of one price takes for granted."""
+    result = getattr(model, "pruning_result_", None)
+    if result is not None and isinstance(result.method, CCP) and result.original.n_leaves > 1:
+        yield Heading("The weakest-link sequence")
+        yield explain(result.method.path(result.original), **places)
 
 
 def _picture(model: Model, whole: bool) -> Iterator[Block]:

@@ -64,7 +64,9 @@ def decimal_mark(cells: Iterable[tuple[str, str]], separator: str | None) -> str
 
 
 def typed_number(text: str) -> int | float:
-    """A setting: a whole number, a decimal, a fraction such as 1/3, or inf."""
+    """A setting: a whole number, a decimal, a fraction such as 1/3, a percentage, or inf."""
+    if text.endswith("%"):
+        return float(Fraction(str(float(text[:-1]))) / 100)
     if re.fullmatch(r"[-+]?\d+", text):
         return int(text)
     return float(Fraction(text)) if re.fullmatch(r"\d+/0*[1-9]\d*", text) else float(text)

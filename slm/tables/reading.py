@@ -93,7 +93,8 @@ def read_table(
     if cells[target].isna().any():
         raise ValueError(
             f"Row {cells.index[cells[target].isna()][0]} has no value for the target {target!r}. "
-            "Fill it in, delete the row, or name another column as target=."
+            "Fill it in, delete the row, or name another column as target=. A row that is to be "
+            "classified goes in predict=, and not in the table."
         )
 
     decimal = decimal or decimal_mark(_numbers_with_places(cells, discrete), found.separator)
@@ -124,7 +125,7 @@ def known_columns(argument: str, names: str | Iterable[str], frame: pd.DataFrame
     listed = [
         part
         for name in as_names(names)
-        for part in ([name] if name in frame else as_names(re.split("[,，]", name)))
+        for part in ([name] if name in frame else as_names(re.split("[,，、]", name)))
     ]
     for name in listed:
         if name not in frame:
@@ -209,8 +210,18 @@ def _doubts(X: pd.DataFrame, y: pd.Series) -> Iterable[tuple[str, str]]:
                 ),
             )
     for name, column in [*X.items(), (y.name, y)]:
+        values = list(column.cat.categories) if column.dtype == "category" else []
+        # Excel keeps a percentage as a number in a workbook, but writes it as text in a CSV file.
+        if len(values) > 2 and all(map(_is_percentage, values)):
+            yield (
+                str(name),
+                (
+                    f"Column {name!r} holds percentages, which are read as words. If they are "
+                    "quantities, take the % signs off."
+                ),
+            )
         spellings: dict[str, str] = {}
-        for value in column.cat.categories if column.dtype == "category" else ():
+        for value in values:
             key = unicodedata.normalize("NFKC", str(value)).casefold()
             if (first := spellings.setdefault(key, value)) != value:
                 yield (
@@ -218,6 +229,10 @@ def _doubts(X: pd.DataFrame, y: pd.Series) -> Iterable[tuple[str, str]]:
                     f"Column {name!r} has both {first!r} and {value!r}, which count as two.",
                 )
                 break
+
+
+def _is_percentage(value: Any) -> bool:
+    return str(value).endswith(("%", "％")) and looks_numeric(str(value)[:-1].strip())
 
 
 def _names_rows(column: pd.Series) -> bool:

@@ -39,6 +39,12 @@ def run(capsys, tmp_path, monkeypatch):
         ("points.csv --method perceptron --order 1,3,3,3,2,3,3,3,1,3,3", "w = (2, 1) b = −5"),
         ("points.csv --method knn --k 1 --p inf --predict 0,0", "y = -1"),
         ("watermelon-numeric --method cart --target sugar --max-depth 1", "target: quantity"),
+        ("loan --method C4.5 --max_depth 1 --prune PEP", "0.420/0.971 = 0.433"),
+        ("loan --method id3 --drop 年龄、有工作 --lang zh", "Split on 有自己的房子"),
+        ("loan --method j48 --confidence 10%", "CF = 0.1"),
+        ("loan --method cart --prune ccp --alpha 0.1", "The weakest-link sequence"),
+        ("loan --method id3", "15 old no no fair no"),
+        ("points.csv --method knn -k 1 --predict -1,2", "Predicting x1 = −1, x2 = 2"),
     ],
 )
 def test_the_books_answers(run, command, phrase):
@@ -51,9 +57,81 @@ def test_the_books_answers(run, command, phrase):
 @pytest.mark.parametrize("prune", PRUNINGS)
 def test_every_pruning_method(run, prune):
     validation = "--validation watermelon:validation" if prune in ("pre", "rep") else ""
-    status, out, _ = run(f"solve watermelon:train --method id3 --prune {prune} {validation}")
+    status, out, err = run(f"solve watermelon:train --method id3 --prune {prune} {validation}")
     assert status == 0
     assert "Pruning" in out
+    assert ("with --alpha" in err) == (prune in ("loss", "ccp"))
+
+
+@pytest.mark.parametrize("prune", ["mep", "ccp"])
+def test_validation_rows_choose_the_parameter(run, prune):
+    command = f"watermelon:train --method id3 --prune {prune} --validation watermelon:validation"
+    status, out, err = run(f"solve {command}")
+    assert (status, err) == (0, "")
+    assert "leaves error standard error" in out  # The table of candidates.
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "(old, no, yes, fair)",
+        "（old，no，yes，fair）",
+        "[old; no; yes; fair]",
+        "old、no、yes、fair",
+        "old，no,yes, fair",
+        "(age=old, job=no, house=yes, credit=fair)",
+    ],
+)
+def test_a_row_may_be_typed_as_a_textbook_prints_it(run, row):
+    _, out, err = run("solve loan --method id3 --predict", row)
+    assert "Predicting age = old, job = no, house = yes, credit = fair ─" in out
+    assert err == ""
+
+
+def test_brackets_that_belong_to_the_values_stay(run):
+    Path("bins.csv").write_text("a;b;y\n(0,5];(0,1];u\n(5,9];(1,2];v\n")
+    _, out, err = run("solve bins.csv --method id3 --sep ; --predict (5,9];(1,2]")
+    assert ("Prediction: y = v" in out, err) == (True, "")
+
+
+def test_a_misspelt_value_is_pointed_out(run):
+    status, _, err = run("solve loan --method id3 --predict olde,no,yes,fair -o page.html")
+    assert status == 0
+    assert "age = olde, but the table has only young, middle and old" in err
+
+
+@pytest.mark.parametrize(
+    ("plus", "minus", "option"),
+    [
+        ("正", "负", ""),
+        ("+", "-", ""),
+        ("是", "否", ""),
+        ("A", "B", "--positive A"),
+        ("B", "A", ""),
+    ],
+)
+def test_the_positive_class_gives_the_signs_of_example_2_1(run, plus, minus, option):
+    Path("t.csv").write_text(f"u,v,y\n3,3,{plus}\n4,3,{plus}\n1,1,{minus}\n", encoding="utf-8")
+    _, out, _ = run(f"solve t.csv --method perceptron {option}")
+    assert "w = (1, 1) b = −3" in out
+    assert f"class {plus} is written as 1" in out or f"class {plus} stands for +1" in out
+
+
+def test_whole_numbers_can_be_quantities(run):
+    rows = zip([65, 90, 70, 85, 80, 95], "ababab", strict=True)
+    Path("t.csv").write_text("damp,y\n" + "".join(f"{x},{y}\n" for x, y in rows))
+    _, out, err = run("solve t.csv --method id3")
+    assert "6 leaves" in out
+    assert "--continuous damp" in err
+    _, out, err = run("solve t.csv --method id3 --continuous damp --predict 82")
+    assert err == ""
+    assert "damp ≤ 82.5" in out  # Midway between 80, the largest a, and 85, the least b.
+    assert "Prediction: y = a" in out
+
+
+def test_percentages_read_as_words_are_pointed_out(run):
+    Path("t.csv").write_text("rate,y\n85%,a\n60%,b\n85%,a\n50%,b\n")
+    assert "holds percentages" in run("solve t.csv --method c45")[2]
 
 
 def test_a_chinese_table_from_excel_becomes_a_page(run):
@@ -61,8 +139,8 @@ def test_a_chinese_table_from_excel_becomes_a_page(run):
     Path("贷款.csv").write_bytes(frame.to_csv(lineterminator="\r\n").encode("gbk"))
     status, out, err = run("solve 贷款.csv --method id3")
     assert (status, "Split on 编号" in out) == (0, True)
-    assert "--drop '编号'" in err
-    assert "--drop '编号'" in out
+    assert "--drop 编号." in err
+    assert "--drop 编号." in out
     assert run("solve 贷款.csv --method id3 --drop 编号 -o 答案.html") == (0, "", "")
     page = BeautifulSoup(Path("答案.html").read_text(encoding="utf-8"), "html.parser")
     assert "Split on 有自己的房子" in page.get_text()
@@ -89,12 +167,19 @@ def test_further_rows_are_typed_as_the_first_table(run):
         ("", "required"),
         ("solve loan", "--method"),
         ("solve loan --method id4", "id4"),
-        ("solve lone.csv --method id3", "neither a file nor"),
+        ("solve lone.csv --method id3", "no file 'lone.csv'"),
+        ("solve lone --method id3", "neither a file nor"),
         ("solve . --method id3", "neither a file nor"),
         ("solve loan --method id3 --target Approve", "--target names 'Approve'"),
-        ("solve loan --method id3 --k 3", "--k does not apply"),
-        ("solve loan --method id3 --alpha 1", "--prune 'loss' or --prune 'ccp'"),
-        ("solve loan --method id3 --max-depth -1", "max_depth"),
+        ("solve loan --method id3 --k 3", "It goes with --method knn"),
+        ("solve loan --method id3 --alpha 1", "--prune loss or --prune ccp"),
+        ("solve loan --method id3 --max-depth -1", "--max-depth must be"),
+        ("solve loan --method id3 --prune rep --validation 4", "--validation must be"),
+        ("solve loan --method id3 --drop age job", "Put commas between"),
+        ("solve loan --method id3 --continuous age", "to be in --continuous"),
+        ("solve loan --method id3 --positive yes", "is for the perceptron"),
+        ("solve points.csv --method perceptron --positive yes", "--positive names 'yes'"),
+        ("solve watermelon-numeric --method id3 --target sugar", "Use cart or knn"),
         ("solve loan --method id3 --threshold high", "'high'"),
         ("solve loan --method id3 --prune rep", "--validation"),
         ("solve loan --method id3 --prune rep --validation watermelon", "validation table"),
