@@ -12,13 +12,19 @@ MAX_SEED = 999_999_999
 
 #: For each topic, the function that draws a problem, and the topic's other names.
 TOPICS: dict[str, tuple[Callable[[Dice], Task | None], tuple[str, ...]]] = {
-    "metrics": (classifiers.metrics, ("confusion matrix", "precision and recall", "f1")),
-    "perceptron": (classifiers.perceptron, ()),
-    "kd-tree": (classifiers.kd_tree, ("kd-tree search", "kd")),
-    "naive-bayes": (classifiers.naive_bayes, ("naïve bayes", "bayes")),
-    "information-gain": (splitting.information_gain, ("info gain", "gain", "gain ratio")),
-    "cart": (splitting.cart, ("gini", "gini index")),
-    "pre-pruning": (pruning.pre_pruning, ()),
+    "metrics": (
+        classifiers.metrics,
+        ("confusion matrix", "precision and recall", "f1", "混淆矩阵"),
+    ),
+    "perceptron": (classifiers.perceptron, ("感知机",)),
+    "kd-tree": (classifiers.kd_tree, ("kd-tree search", "kd", "kd树")),
+    "naive-bayes": (classifiers.naive_bayes, ("naïve bayes", "bayes", "朴素贝叶斯")),
+    "information-gain": (
+        splitting.information_gain,
+        ("info gain", "gain", "gain ratio", "id3", "c4.5", "信息增益"),
+    ),
+    "cart": (splitting.cart, ("gini", "gini index", "基尼指数")),
+    "pre-pruning": (pruning.pre_pruning, ("预剪枝",)),
     "penalised-loss": (pruning.penalised_loss, ("penalized loss", "loss")),
     "rep": (pruning.rep, ("reduced error",)),
     "pep": (pruning.pep, ("pessimistic error", "pessimistic")),

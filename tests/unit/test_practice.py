@@ -21,7 +21,7 @@ SEEDS = range(int(os.environ.get("SLM_PRACTICE_SEEDS", "8")))
 def by_pencil(problem):
     given = problem.given
     if given.pop("confidence", None):
-        rows = re.findall(r"(\d+) +(\d+) +(0\.\d{4})", str(problem))
+        rows = re.findall(r"U\((\d+), (\d+)\) +(0\.\d{4})", str(problem))
         given["limits"] = {(int(e), int(n)): float(limit) for e, n, limit in rows}
     return getattr(pencil, problem.topic.replace("-", "_"))(**given)
 
@@ -49,6 +49,21 @@ def test_a_solution_is_whole_and_its_answers_are_accepted_as_printed(topic):
     printed = [re.sub(r"\d+(/\d+)? [≈=] ", "", cell.text) for cell in key]
     assert problem.check(dict(zip(problem.parts, printed, strict=True))).wrong == []
     assert problem.check(problem.answers()).right == problem.parts
+
+
+@pytest.mark.parametrize(
+    ("topic", "answers"),
+    [
+        # The updates add −(1, −1), (−1, −2), (−1, 4) and (−1, −2); (−1, 0) then scores 4 + 2.
+        ("perceptron", ["x₁, x₂, x₃, x₂", "(−4, 1)", "(1, 2, 1, 0)", "+1"]),
+        ("kd-tree", ["(6, 4)"]),
+        # 8/14 × 2/10 × 3/9 × 3/9, to the three figures that the statement asks for.
+        ("naive-bayes", ["4/315 ≈ 0.0127"]),
+    ],
+)
+def test_a_key_is_in_the_notation_of_its_sheet(topic, answers):
+    page = BeautifulSoup(slm.practice(topic, 1).solution().to_html(), "html.parser")
+    assert set(answers) <= {cell.text for cell in page.table.select("tbody td:last-child")}
 
 
 def test_a_question_that_holds_a_point_reads_as_a_sentence():

@@ -46,6 +46,7 @@ class Perceptron(Wording):
     """Run algorithm 2.1 to its end."""
 
     title = "The perceptron"
+    precision = ""
 
     def statement(self) -> Iterator[Block]:
         rows = enumerate(zip(self.given["X"], self.given["y"], strict=True))
@@ -75,6 +76,13 @@ class Perceptron(Wording):
             "prediction": f"The class, +1 or −1, of the new point {cell(self.given['row'])}",
         }
 
+    def written(self, part: str, answer: str) -> str:
+        if part == "updates":
+            return ", ".join(row_name(row - 1) for row in self.worked.updates_)
+        if part == "prediction":
+            return "+1" if answer == "1" else answer
+        return f"({answer})" if part in ("w", "alpha") else answer
+
     def working(self) -> Iterator[Block]:
         yield explain(self.worked)
         yield Paragraph(
@@ -91,6 +99,7 @@ class KDTreeSearch(Wording):
     """Build a kd-tree, and search it."""
 
     title = "Searching a kd-tree"
+    precision = "Give the distance as a square root, or to three decimal places."
 
     def statement(self) -> Iterator[Block]:
         across, up = zip(*self.given["points"], strict=True)
@@ -123,6 +132,9 @@ class KDTreeSearch(Wording):
             "distance": "Its distance",
         }
 
+    def written(self, part: str, answer: str) -> str:
+        return f"({answer})" if part == "nearest" else answer
+
     def working(self) -> Iterator[Block]:
         yield explain(KDTree(self.given["points"]))
         yield Heading("The search")
@@ -134,6 +146,7 @@ class NaiveBayes(Wording):
     """Classify one row, with smoothing."""
 
     title = "Naive Bayes"
+    precision = "The products are small, so give fractions, or three significant figures."
 
     def statement(self) -> Iterator[Block]:
         X, row = self.given["X"], self.given["row"]
@@ -153,7 +166,6 @@ class NaiveBayes(Wording):
                     ", in the prior as well as in each feature (formulas 4.10 and 4.11).",
                 ),
                 "A feature has no values but those in the table.",
-                "The products are small, so work in fractions, or keep three significant figures.",
             ]
         )
 

@@ -29,7 +29,6 @@ WORDINGS: dict[str, type[Wording]] = {
     "ebp": pruning.EBP,
     "ccp": pruning.CCP,
 }
-_PRECISION = "Give a number as a fraction, or to three decimal places."
 
 
 class Problem(Block):
@@ -130,7 +129,11 @@ class Problem(Block):
         >>> "TP/(TP + FP) = 3/(3 + 2)" in str(slm.practice("metrics", 1).solution())
         True
         """
-        rows = zip(self._questions(), map(_written, self._task.answers.values()), strict=True)
+        written = (
+            self._wording.written(name, _written(answer))
+            for name, answer in self._task.answers.items()
+        )
+        rows = zip(self._questions(), written, strict=True)
         return Working(
             self._heading("Solution"),
             Grid(["to find", "answer"], rows),
@@ -155,8 +158,7 @@ class Problem(Block):
         return self._statement(parts).render(form)
 
     def _statement(self, parts: Grid) -> Working:
-        whole = self.topic in ("perceptron", "pre-pruning", "rep")
-        precision = [] if whole else [_PRECISION]
+        precision = filter(None, [self._wording.precision])
         return Working(self._heading(), *self._wording.statement(), *precision, parts)
 
     def _heading(self, kind: str = "") -> Heading:
@@ -174,7 +176,8 @@ def _written(answer: Answer) -> str:
         case Whole(value, prefix):
             return prefix + render(cell(value), "text")
         case Number(Fraction() as value):
-            return f"{value} {'≈' if value * 1000 % 1 else '='} {decimal(value)}"
+            places = 4 if 0 < value < Fraction(1, 10) else 3  # Three figures, for a small product.
+            return f"{value} {'≈' if value * 10**places % 1 else '='} {decimal(value, places)}"
         case Number(value):
             return decimal(value) if value % 0.5 else quantity(value)
         case Entries(()):

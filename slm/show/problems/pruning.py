@@ -47,6 +47,8 @@ class _Pruning(Wording):
 
 
 class _ByValidation(_Pruning):
+    precision = ""
+
     def statement(self) -> Iterator[Block]:
         yield from super().statement()
         yield Paragraph("These are the validation rows.")
@@ -149,9 +151,9 @@ class MEP(_Pruning):
     def rules(self) -> list[Inline]:
         return [
             (
-                ("Use Laplace's rule for two classes: a node with ", Math("n"), " rows, "),
-                (Math("e"), " of them outside its majority class, has the static error "),
-                (Math("(e + 1) / (n + 2)"), "."),
+                ("A node's static error is ", Math("(e + 1) / (n + 2)"), " if it has ", Math("n")),
+                (" rows and ", Math("e"), " of them are outside its majority class. "),
+                "That is Laplace's rule for two classes.",
             ),
             (
                 "Its backed-up error is the average of its children's errors, weighted by their "
@@ -194,8 +196,11 @@ class EBP(_Pruning):
             "computes them."
         )
         pairs = sorted(set(zip(tree.errors, tree.weight, strict=True)))
-        rows = ([short(e), short(n), decimal(method.upper_limit(e, n), 4)] for e, n in pairs)
-        yield side_by_side(Grid([Math("e"), Math("n"), Math("U(e, n)")], rows))
+        rows = (
+            [Math(f"U({short(e)}, {short(n)})"), decimal(method.upper_limit(e, n), 4)]
+            for e, n in pairs
+        )
+        yield side_by_side(Grid(["limit", "value"], rows))
 
 
 class CCP(_Pruning):

@@ -12,6 +12,8 @@ class Wording:
     """The words for one task."""
 
     title: ClassVar[str]
+    #: How exact an answer must be. It is empty where every answer is whole.
+    precision: ClassVar[str] = "Give a number as a fraction, or to three decimal places."
 
     def __init__(self, task: Task) -> None:
         self.given, self.worked = task.given, task.worked
@@ -23,6 +25,10 @@ class Wording:
     def questions(self) -> dict[str, Inline]:
         """What each part asks for, by its name."""
         raise NotImplementedError
+
+    def written(self, part: str, answer: str) -> str:
+        """A part's answer in the notation of the statement."""
+        return answer
 
     def working(self) -> Iterator[Block]:
         """The calculation."""
