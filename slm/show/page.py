@@ -8,6 +8,8 @@ from slm.show.inline import attribute
 from slm.show.working import Block
 
 _MATHS = re.compile(r'<span class="math">\\\((.*?)\\\)</span>', re.DOTALL)
+# A font's prime is small and raised already. As a superscript too, it all but vanishes on paper.
+_PRIMED = re.compile(r"<msup>(<mi>\w+</mi><m[io]>&#x02032;</m[io]>)</msup>")
 
 
 def standalone_page(content: Block, title: str) -> str:
@@ -15,7 +17,8 @@ def standalone_page(content: Block, title: str) -> str:
     from latex2mathml.converter import convert  # Slow to load, and only saving needs it.
 
     def typeset(match: re.Match[str]) -> str:
-        return f'<span class="math">{convert(html.unescape(match[1]))}</span>'
+        maths = _PRIMED.sub(r"<mrow>\1</mrow>", convert(html.unescape(match[1])))
+        return f'<span class="math">{maths}</span>'
 
     styles = "".join(
         (files("slm.show") / name).read_text(encoding="utf-8") for name in ("slm.css", "page.css")

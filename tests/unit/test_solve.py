@@ -149,6 +149,13 @@ def test_a_chinese_table_from_excel_becomes_a_page(run):
     assert not page.select("script, [src]")
 
 
+def test_a_prime_is_not_shrunk_on_a_saved_page(run):
+    run("solve watermelon-missing --method c45 --prune pep -o page.html")
+    page = BeautifulSoup(Path("page.html").read_text(encoding="utf-8"), "html.parser")
+    primes = [sign for sign in page.select("mi, mo") if sign.text == "′"]
+    assert {sign.parent.name for sign in primes} == {"mrow"}
+
+
 def test_further_rows_are_typed_as_the_first_table(run):
     Path("train.csv").write_text("x;size;y\n1,5;10;a\n2,5;S;b\n3,5;M;b\n0,5;L;a\n")
     Path("more.csv").write_text("size;y;x\n10;a;1,25\n")
