@@ -14,6 +14,8 @@ from sphinx.util.typing import ExtensionMetadata
 STYLESHEET = Path(__file__).parent / "show" / "slm.css"
 REPOSITORY_SETTING = "SLM_REPOSITORY_URL"
 _FOLDED = {"input": "code", "output": "result", "all": "code and its result"}
+# A longer formula may need the whole width of a phone.
+_PUNCTUATED = re.compile(r'<span class="math[^"]*">[^<]{1,50}</span>[.,;:?)]+')
 
 
 def add_stylesheet(app: Sphinx, config: Config) -> None:
@@ -62,6 +64,14 @@ def drop_needless_scripts(
     context["script_files"][:] = unique.values()
 
 
+def keep_punctuation_with_maths(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """Stop a comma or full stop from wrapping away from the short formula before it."""
+    if "body" in context:
+        context["body"] = _PUNCTUATED.sub(r'<span class="slm-joined">\g<0></span>', context["body"])
+
+
 def allow_parallel_reading(app: Sphinx) -> None:
     """Let Sphinx execute several pages at once, which four extensions would prevent."""
     # These keep no state while pages are read, but do not say so.
@@ -79,6 +89,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", add_stylesheet)
     app.connect("config-inited", link_repository)
     app.connect("doctree-read", name_folded_parts)
+    app.connect("html-page-context", keep_punctuation_with_maths)
     # Late, so that every other extension has added its scripts.
     app.connect("html-page-context", drop_needless_scripts, priority=900)
     return {"parallel_read_safe": True}

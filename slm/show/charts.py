@@ -13,8 +13,10 @@ from slm.show.palette import COLOURS, colour, marker
 from slm.show.svg import inline_svg
 from slm.show.working import Block
 
-# In inches. The margins are fixed so that the axes stay put from one slider frame to the next.
+# In inches. The margins are not fitted to the text, so that the axes stay put from one slider
+# frame to the next. The left one holds a label and ticks of four characters, or else widens.
 _WIDTH, _LEFT, _RIGHT, _BOTTOM, _TOP, _LEGEND_ROW = 4.7, 0.68, 0.16, 0.52, 0.12, 0.22
+_CHARACTER = 0.13
 
 
 class Chart(Block):
@@ -99,8 +101,17 @@ class Chart(Block):
             )
         height = _BOTTOM + self._height + _TOP + rows * _LEGEND_ROW
         self._figure.set_size_inches(_WIDTH, height)
+        self._place(_LEFT, height)
+        # Matplotlib chooses the ticks by the size of the axes, so they are known only now.
+        low, high = sorted(self.ax.get_ylim())
+        ticks = [t for t in self.ax.get_yticklabels() if low <= t.get_position()[1] <= high]
+        widest = max((columns_wide(tick.get_text()) for tick in ticks), default=0)
+        if (excess := widest - (4 if self.ax.get_ylabel() else 6)) > 0:
+            self._place(min(_LEFT + excess * _CHARACTER, _WIDTH / 2), height)
+
+    def _place(self, left: float, height: float) -> None:
         self.ax.set_position(
-            (_LEFT / _WIDTH, _BOTTOM / height, 1 - (_LEFT + _RIGHT) / _WIDTH, self._height / height)
+            (left / _WIDTH, _BOTTOM / height, 1 - (left + _RIGHT) / _WIDTH, self._height / height)
         )
 
 

@@ -21,7 +21,8 @@ def outside_links(site):
 @pytest.fixture(scope="module")
 def site(build_book):
     tags = ["hide-input", "hide-output", "hide-cell"]
-    process, site = build_book(TITLE, *(new_code_cell("1", metadata={"tags": [t]}) for t in tags))
+    folded = [new_code_cell("1", metadata={"tags": [tag]}) for tag in tags]
+    process, site = build_book(TITLE, new_markdown_cell("Take $a$ and $b < 1$, say."), *folded)
     assert process.returncode == 0, process.stderr
     return site
 
@@ -46,6 +47,10 @@ def test_a_folded_cell_says_what_it_hides(site):
         "Show the result",
         "Show the code and its result",
     ]
+
+
+def test_a_comma_stays_with_its_formula(site):
+    assert [span.text for span in read_page(site).select(".slm-joined")] == [r"\(b < 1\),"]
 
 
 def test_a_malformed_setting_is_refused(monkeypatch):

@@ -115,6 +115,14 @@ def test_chart_is_repeatable_text_in_the_pages_colours():
     assert "#000000" not in page
 
 
+@pytest.mark.parametrize("limits", [(0, 1), (0, 0.04), (-0.002, 0.002), (0, 200_000)])
+def test_long_ticks_leave_the_axis_label_on_the_chart(limits):
+    chart = Chart("Nothing", "x", "density", ylim=limits)
+    chart.to_html()
+    chart.ax.figure.draw_without_rendering()
+    assert chart.ax.yaxis.label.get_window_extent().x0 >= 0
+
+
 def test_equal_charts_in_a_slider_do_not_share_ids():
     page = slm.slider(scatter, a=[1, 2]).to_html()
     ids = re.findall(r' id="(\w+)"', page)

@@ -57,7 +57,7 @@ def _elements(model: NeighborsModel) -> Iterator[Block | str]:
             f"{names[narrowest]}, so it counts for far more in a distance. Unless that is meant, "
             "put the columns on one scale."
         )
-    yield "For the working of one prediction, give a row: explain(model, row)."
+    yield "For the working of one prediction, give a row: explain(model, row), or --predict."
 
 
 def _answer(model: NeighborsModel, row: Any, places: int) -> Iterator[Block | str]:
