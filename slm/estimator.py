@@ -1,5 +1,6 @@
 """What every model shares: reading its table, checking its parameters, and naming a class."""
 
+import re
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
@@ -29,6 +30,11 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     """Refuse a parameter that is none of ``choices``."""
     if value not in list(choices):
         raise ValueError(f"{name} must be one of {list(choices)}, not {value!r}.")
+
+
+def letters(name: str) -> str:
+    """A typed name without its case, spaces and punctuation, for matching it to a choice."""
+    return re.sub(r"[\W_]", "", str(name).lower())
 
 
 class Model(BaseEstimator):

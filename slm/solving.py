@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from slm._types import Data
-from slm.estimator import Model, check_choice
+from slm.estimator import Model, check_choice, letters
 from slm.naive_bayes import NaiveBayes
 from slm.neighbors.estimators import KNNClassifier, KNNRegressor
 from slm.perceptron import Perceptron
@@ -154,8 +154,7 @@ def method_named(name: str) -> str:
     >>> method_named("C4.5"), method_named("Naive_Bayes")
     ('c45', 'naive-bayes')
     """
-    letters = re.sub(r"[\W_]", "", str(name).lower())
-    return next((method for method in CLASSIFIERS if method.replace("-", "") == letters), name)
+    return next((method for method in CLASSIFIERS if letters(method) == letters(name)), name)
 
 
 def _features(X: Data, method: str, continuous: str | Iterable[str]) -> Data:

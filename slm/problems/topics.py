@@ -1,9 +1,8 @@
 """The topics, the ways of spelling them, and the problem that belongs to a seed."""
 
-import re
 from collections.abc import Callable
 
-from slm.estimator import check_number
+from slm.estimator import check_number, letters
 from slm.problems import classifiers, pruning, splitting
 from slm.problems.dice import Dice
 from slm.problems.task import Task
@@ -41,13 +40,13 @@ def topic_named(name: str) -> str:
     ('naive-bayes', 'rep')
     """
     for topic, (_, others) in TOPICS.items():
-        if _letters(name) in map(_letters, (topic, *others)):
+        if _key(name) in map(_key, (topic, *others)):
             return topic
     raise ValueError(f"There is no topic {name!r}. The topics are {', '.join(TOPICS)}.")
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", str(name).lower()).removesuffix("pruning")
+def _key(name: str) -> str:
+    return letters(name).removesuffix("pruning")
 
 
 def task_for(topic: str, seed: int) -> Task:

@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from slm.show.notation import MINUS, decimal, exact, tex_to_text
+from slm.show.notation import MINUS, decimal, exact, quantity, tex_to_text
 
 Format: TypeAlias = Literal["html", "text", "markdown"]
 
@@ -114,6 +114,13 @@ def cell(value: Any, places: int = 3) -> Inline:
     if isinstance(value, float | np.floating):
         return decimal(value, places)
     return str(value).replace("-", MINUS) if isinstance(value, int | np.integer) else str(value)
+
+
+def as_typed(value: Any) -> Any:
+    """A value for :func:`cell` to show unrounded: a float with its own digits, NaN as missing."""
+    if not isinstance(value, float):
+        return value
+    return None if pd.isna(value) else quantity(value)
 
 
 def columns_wide(text: str) -> int:

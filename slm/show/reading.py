@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from slm.show.inline import as_typed
 from slm.show.notation import listing, plural, quantity
 from slm.show.working import Block, Grid, Heading, Paragraph
 from slm.tables.table import Table
@@ -67,9 +68,7 @@ def rows_blocks(table: Table) -> Iterator[Block]:
 
 
 def _entry(value: float, names: Any) -> Any:
-    if np.isnan(value):
-        return "?"
-    return quantity(value) if names is None else names[int(value)]
+    return as_typed(value) if names is None or np.isnan(value) else names[int(value)]
 
 
 def _range(values: np.ndarray) -> str:

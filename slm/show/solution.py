@@ -3,12 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from slm.estimator import Model
 from slm.show.dispatch import draw, explain
-from slm.show.inline import cell, render
-from slm.show.notation import quantity
+from slm.show.inline import as_typed, cell, render
 from slm.show.reading import reading_blocks, rows_blocks
 from slm.show.working import Block, Bullets, Heading, Paragraph, Working
 from slm.tree.pruning.ccp import CCP
@@ -106,12 +103,6 @@ def _row(model: Model, row: Any) -> str:
     schema = model.table_.schema
     cells = schema.align(schema.one_row(row)).iloc[0].tolist()
     return ", ".join(
-        f"{column.name} = {_value(value)}"
+        f"{column.name} = {render(cell(as_typed(value)), 'text')}"
         for column, value in zip(schema.columns, cells, strict=True)
     )
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, float):
-        return "?" if np.isnan(value) else quantity(value)
-    return render(cell(value), "text")

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from slm.show.inline import Format, Inline, Math, Strong, cell, columns_wide, render
-from slm.show.notation import line_breaks, quantity, tex_to_text
+from slm.show.inline import Format, Inline, Math, Strong, as_typed, cell, columns_wide, render
+from slm.show.notation import line_breaks, tex_to_text
 
 #: The width at which plain text wraps.
 WIDTH = 88
@@ -209,17 +209,11 @@ def table(data: Any, decimals: int | None = 3, index: Inline | None = None) -> G
     frame = pd.DataFrame(data, dtype=object)
     rows = frame.to_numpy().tolist()
     if decimals is None:
-        rows = [[_as_typed(value) for value in row] for row in rows]
+        rows = [[as_typed(value) for value in row] for row in rows]
     if index is None:
         return Grid(list(frame.columns), rows, places=decimals or 0)
     rows = [[name, *row] for name, row in zip(frame.index, rows, strict=True)]
     return Grid([index, *frame.columns], rows, places=decimals or 0)
-
-
-def _as_typed(value: Any) -> Any:
-    if not isinstance(value, float):
-        return value
-    return None if pd.isna(value) else quantity(value)
 
 
 class Working(Block):
