@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from numbers import Real
 from typing import Any
 
 import pandas as pd
@@ -287,8 +288,13 @@ def _validate_by(model: Model, pruning: Pruning | None, validation: Any) -> dict
             "validation= would go unused. It is for pre-pruning and REP, and for MEP or CCP "
             "if m= or alpha= is left to be chosen."
         )
-    if isinstance(validation, tuple):
+    if isinstance(validation, tuple | list) and len(validation) == 2:
         return dict(zip(("X_val", "y_val"), validation, strict=True))
+    if not isinstance(validation, Real):
+        raise TypeError(
+            "validation= takes a share of the rows, such as 0.3, or a pair (X, y) as read_table "
+            "gives it."
+        )
     model.set_params(validation_fraction=validation)
     return {}
 
@@ -298,6 +304,13 @@ def _rows(predict: Data) -> Sequence[Any]:
         return []
     if isinstance(predict, dict | pd.Series):
         return [predict]
+    if pd.api.types.is_scalar(predict) or (
+        not isinstance(predict, pd.DataFrame) and any(map(pd.api.types.is_scalar, predict))
+    ):
+        raise TypeError(
+            "predict= takes a DataFrame or a list of rows. Even one row goes in a list, as in "
+            '[["sunny", 21]].'
+        )
     if len(predict) > MAX_PREDICTIONS:
         raise ValueError(f"At most {MAX_PREDICTIONS} predictions are worked, not {len(predict)}.")
     if isinstance(predict, pd.DataFrame):

@@ -211,6 +211,21 @@ def test_a_mistake_gives_one_line_and_harms_nothing(run, command, phrase):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.parametrize(
+    ("arguments", "phrase"),
+    [
+        ({"predict": "2, S"}, "a list of rows"),
+        ({"predict": [2, "S"]}, "a list of rows"),
+        ({"predict": 2}, "a list of rows"),
+        ({"prune": "rep", "validation": "more.csv"}, "a pair"),
+        ({"prune": "rep", "validation": pd.DataFrame({"a": [1, 2]})}, "a pair"),
+    ],
+)
+def test_rows_in_the_wrong_form_name_the_right_one(arguments, phrase):
+    with pytest.raises(TypeError, match=f"{[*arguments][-1]}= takes .*{phrase}"):
+        slm.solve(*slm.load("bayes-example"), "id3", **arguments)
+
+
 def test_a_failed_write_leaves_the_old_page(run, monkeypatch):
     Path("old.html").write_text("kept")
 
