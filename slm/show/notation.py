@@ -144,11 +144,6 @@ def rounding_note(places: int) -> str:
     )
 
 
-def counts(weights: Iterable[SupportsFloat], places: int = 2) -> str:
-    """Class counts in brackets."""
-    return f"({', '.join(short(weight, places) for weight in weights)})"
-
-
 def plural(n: SupportsFloat, one: str, many: str | None = None) -> str:
     """A count with its noun."""
     number = short(n)

@@ -6,10 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from slm._types import Floats
-from slm.show import notation
 from slm.show.inline import Inline, Math, Strong
 from slm.show.notation import decimal, listing, plural, quantity, rounding_note, short
-from slm.show.tree import words
+from slm.show.tree import weights, words
 from slm.show.tree.gains import MAX_TERMS
 from slm.show.tree.pruning import MAX_DECISIONS, method_blocks
 from slm.show.working import Block, Equation, Paragraph
@@ -147,7 +146,7 @@ def _visit(method: EBP, result: PruningResult, visit: int, places: int) -> Itera
 
 def _counts(counts: Floats) -> str:
     many = len(counts) > words.MAX_CLASSES
-    return notation.counts([counts.sum(), errors_of(counts)] if many else counts)
+    return weights.counts([counts.sum(), float(errors_of(counts))] if many else counts)
 
 
 def _charge(method: EBP, choice: str, leaves: Floats | None, total: float, places: int) -> str:

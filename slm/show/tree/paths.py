@@ -7,8 +7,9 @@ import pandas as pd
 from slm._types import Floats
 from slm.show.dispatch import explainer
 from slm.show.inline import Strong
-from slm.show.notation import counts, exact, listing, quantity
+from slm.show.notation import exact, listing, quantity
 from slm.show.tree import words
+from slm.show.tree.weights import counts
 from slm.show.working import Block, Bullets, Grid, Paragraph, Working
 from slm.ties import first_heaviest, heaviest
 from slm.tree.rules import Rule
