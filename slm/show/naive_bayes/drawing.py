@@ -52,7 +52,7 @@ def _draw_model(
         following = model.table_.schema.columns[chosen[MAX_FEATURES]].name
         parts.append(
             f"Shortened: {plural(len(chosen) - MAX_FEATURES, 'more feature')} left out. Ask for "
-            f"any by name, as in draw(model, columns=[{following!r}])."
+            f"any by name in Python, as in draw(model, columns=[{following!r}])."
         )
     return Working(*parts)
 

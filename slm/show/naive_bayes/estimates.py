@@ -66,7 +66,7 @@ def _estimates(model: NaiveBayes, chosen: list[int], places: int) -> Iterator[Bl
         following = model.table_.schema.columns[chosen[MAX_FEATURES]].name
         yield Paragraph(
             f"Shortened: {plural(len(chosen) - MAX_FEATURES, 'more feature')} left out. Ask for "
-            f"any by name, as in explain(model, columns=[{following!r}])."
+            f"any by name in Python, as in explain(model, columns=[{following!r}])."
         )
 
 

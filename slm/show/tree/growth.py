@@ -97,9 +97,10 @@ def _contests(model: TreeModel, tree: Tree, nodes: Ints, places: int) -> Iterato
         yield from safeguards.influences(contest)
         yield from _sharing(tree, contest)
     if len(nodes) > MAX_CONTESTS:
+        following = tree.number[nodes[MAX_CONTESTS]]
         yield Paragraph(
             f"Shortened: {plural(len(nodes) - MAX_CONTESTS, 'more node')} left out. For any one, "
-            f"ask by its number, as in explain(model, node={tree.number[nodes[MAX_CONTESTS]]})."
+            f"ask by its number, as in explain(model, node={following}), or --node t{following}."
         )
 
 
