@@ -79,12 +79,13 @@ def _fitting(model: Perceptron, figures: _Figures) -> Iterator[Block]:
     if last > MAX_IN_FULL:
         yield Paragraph(f"Shortened: the sums of {MAX_IN_FULL} of {last} updates are written out.")
     yield Heading("The updates in a table")
+    yield Paragraph("The loss is minus the sum of the mistakes' margins.")
     final = model.after()
     yield _table(run, {**dict(enumerate(states)), last: final}, figures)
     if last > MAX_LINES + 1:
         yield Paragraph(
             f"Shortened: the first {MAX_LINES} updates and the last are listed. For any other, "
-            f"ask by its number, as in model.after({MAX_LINES + 1})."
+            f"ask in Python by its number, as in model.after({MAX_LINES + 1})."
         )
     yield from _result(model, final, figures)
 

@@ -46,7 +46,7 @@ def test_a_solution_is_whole_and_its_answers_are_accepted_as_printed(topic):
     solution = problem.solution()
     assert not re.search(r"Shortened|\b[Tt]ie[ds]?\b", str(solution))
     key = BeautifulSoup(solution.to_html(), "html.parser").table.select("tbody td:last-child")
-    printed = [re.sub(r"\d+(/\d+)? [≈=] ", "", cell.text) for cell in key]
+    printed = [re.sub(r"√?\d+(/\d+)? [≈=] ", "", cell.text) for cell in key]
     assert problem.check(dict(zip(problem.parts, printed, strict=True))).wrong == []
     assert problem.check(problem.answers()).right == problem.parts
 
@@ -56,7 +56,10 @@ def test_a_solution_is_whole_and_its_answers_are_accepted_as_printed(topic):
     [
         # The updates add −(1, −1), (−1, −2), (−1, 4) and (−1, −2); (−1, 0) then scores 4 + 2.
         ("perceptron", ["x₁, x₂, x₃, x₂", "(−4, 1)", "(1, 2, 1, 0)", "+1"]),
-        ("kd-tree", ["(6, 4)"]),
+        # From (9, 5) to (6, 4) is 3 across and 1 down.
+        ("kd-tree", ["(6, 4)", "√10 ≈ 3.162"]),
+        # t2 saves 3 errors in 39 rows for 2 leaves.
+        ("ccp", ["1/26 ≈ 0.0385"]),
         # 8/14 × 2/10 × 3/9 × 3/9, to the three figures that the statement asks for.
         ("naive-bayes", ["4/315 ≈ 0.0127"]),
     ],
@@ -64,6 +67,25 @@ def test_a_solution_is_whole_and_its_answers_are_accepted_as_printed(topic):
 def test_a_key_is_in_the_notation_of_its_sheet(topic, answers):
     page = BeautifulSoup(slm.practice(topic, 1).solution().to_html(), "html.parser")
     assert set(answers) <= {cell.text for cell in page.table.select("tbody td:last-child")}
+
+
+@pytest.mark.parametrize("topic", ["metrics", "naive-bayes", "cart", "ccp"])
+def test_a_key_rounds_as_its_sheet_asks(topic):
+    for seed in range(1, 13):
+        problem = slm.practice(topic, seed)
+        key = BeautifulSoup(problem.solution().to_html(), "html.parser").table.get_text(" ")
+        figures = "three significant figures" in " ".join(str(problem).split())
+        pairs = re.findall(r"(\d+/\d+) [≈=] 0\.(\d+)", key)
+        assert pairs
+        for fraction, digits in pairs:
+            assert len(digits.lstrip("0") if figures else digits) == 3, (seed, fraction)
+            assert abs(Fraction(fraction) * 10 ** len(digits) - int(digits)) <= 0.5
+
+
+def test_a_split_on_trial_is_not_called_a_subtree():
+    solution = " ".join(str(slm.practice("pre-pruning", 1).solution()).split())
+    assert "t1 (21, 14), which tests skin, would split into 3 leaves." in solution
+    assert "subtree" not in solution
 
 
 def test_a_question_that_holds_a_point_reads_as_a_sentence():

@@ -7,7 +7,7 @@ from slm.show.dispatch import draw, explain
 from slm.show.hyperplane import row_name
 from slm.show.inline import Inline, Math, Strong, cell
 from slm.show.notation import listing
-from slm.show.problems.wording import Wording, labelled_rows, numbered, side_by_side
+from slm.show.problems.wording import THREE_FIGURES, Wording, labelled_rows, numbered, side_by_side
 from slm.show.working import Block, Bullets, Grid, Heading, Paragraph
 
 
@@ -133,6 +133,9 @@ class KDTreeSearch(Wording):
         }
 
     def written(self, part: str, answer: str) -> str:
+        if part == "distance" and "." in answer:
+            # The coordinates are whole, and so is the square of the distance.
+            return f"√{round(float(answer) ** 2)} ≈ {answer}"
         return f"({answer})" if part == "nearest" else answer
 
     def working(self) -> Iterator[Block]:
@@ -146,7 +149,7 @@ class NaiveBayes(Wording):
     """Classify one row, with smoothing."""
 
     title = "Naive Bayes"
-    precision = "The products are small, so give fractions, or three significant figures."
+    precision = THREE_FIGURES
 
     def statement(self) -> Iterator[Block]:
         X, row = self.given["X"], self.given["row"]

@@ -1,5 +1,6 @@
 """A practice problem as a reader meets it: on the screen, on a sheet, and in a key."""
 
+import math
 from collections.abc import Mapping
 from copy import deepcopy
 from fractions import Fraction
@@ -11,7 +12,7 @@ from slm.show.inline import Format, Inline, cell, render
 from slm.show.notation import decimal, quantity
 from slm.show.problems import classifiers, pruning, splitting
 from slm.show.problems.marks import Marks
-from slm.show.problems.wording import Wording
+from slm.show.problems.wording import THREE_FIGURES, Wording
 from slm.show.working import Block, Grid, Heading, Working
 
 WORDINGS: dict[str, type[Wording]] = {
@@ -129,8 +130,9 @@ class Problem(Block):
         >>> "TP/(TP + FP) = 3/(3 + 2)" in str(slm.practice("metrics", 1).solution())
         True
         """
+        figures = self._wording.precision == THREE_FIGURES
         written = (
-            self._wording.written(name, _written(answer))
+            self._wording.written(name, _written(answer, figures))
             for name, answer in self._task.answers.items()
         )
         rows = zip(self._questions(), written, strict=True)
@@ -170,20 +172,20 @@ class Problem(Block):
         return [questions[name] for name in self.parts]
 
 
-def _written(answer: Answer) -> str:
-    """An answer as a key gives it."""
+def _written(answer: Answer, figures: bool) -> str:
+    """An answer as a key gives it: to three places, or to three significant ``figures``."""
     match answer:
         case Whole(value, prefix):
             return prefix + render(cell(value), "text")
         case Number(Fraction() as value):
-            places = 4 if 0 < value < Fraction(1, 10) else 3  # Three figures, for a small product.
+            places = 2 - math.floor(math.log10(value)) if figures and value else 3
             return f"{value} {'≈' if value * 10**places % 1 else '='} {decimal(value, places)}"
         case Number(value):
             return decimal(value) if value % 0.5 else quantity(value)
         case Entries(()):
             return "None: never tried"
         case Entries(items, 1):
-            return ", ".join(map(_written, items))
+            return ", ".join(_written(item, figures) for item in items)
         case Entries():
             return ", ".join(render(cell(point), "text") for point in answer.plain)
         case Nodes():

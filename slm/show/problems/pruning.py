@@ -8,7 +8,7 @@ import numpy as np
 from slm.show.dispatch import draw, explain
 from slm.show.inline import Inline, Math
 from slm.show.notation import decimal, plural, quantity, short
-from slm.show.problems.wording import Wording, labelled_rows, side_by_side
+from slm.show.problems.wording import THREE_FIGURES, Wording, labelled_rows, side_by_side
 from slm.show.tree import words
 from slm.show.working import Block, Bullets, Grid, Heading, Paragraph
 
@@ -197,7 +197,7 @@ class EBP(_Pruning):
         )
         pairs = sorted(set(zip(tree.errors, tree.weight, strict=True)))
         rows = (
-            [Math(f"U({short(e)}, {short(n)})"), decimal(method.upper_limit(e, n), 4)]
+            [Math(f"U({short(e)}, {short(n)})"), decimal(method.upper_limit(e, n), 5)]
             for e, n in pairs
         )
         yield side_by_side(Grid(["limit", "value"], rows))
@@ -208,6 +208,7 @@ class CCP(_Pruning):
 
     title = "Cost-complexity pruning"
     method = "cost-complexity pruning (CCP, algorithm 5.7)"
+    precision = THREE_FIGURES
 
     def rules(self) -> list[Inline]:
         return [

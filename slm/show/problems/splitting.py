@@ -84,6 +84,9 @@ class CART(Wording):
         return {**asked, "best": "The feature that the root tests"}
 
     def working(self) -> Iterator[Block]:
-        yield Paragraph(words.key(self.worked.tree_))
+        yield Paragraph(
+            f"{words.key(self.worked.tree_)} The rows that pass a test are ",
+            (Math("D_1"), ", and the others ", Math("D_2"), "."),
+        )
         yield explain(self.worked, node=1)
         yield draw(self.worked)

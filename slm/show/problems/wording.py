@@ -7,6 +7,9 @@ from slm.problems.task import Task
 from slm.show.inline import Inline
 from slm.show.working import Block, Grid
 
+#: The precision of a topic whose answers are too small for three places.
+THREE_FIGURES = "The answers are small, so give fractions, or three significant figures."
+
 
 class Wording:
     """The words for one task."""

@@ -118,7 +118,9 @@ def _rule(result: PruningResult, m: float, priors: Floats, places: int, *, lapla
     return Paragraph(
         "Here ",
         Math(f"m = {quantity(m)}"),
-        f" and {prior}. A node with ",
+        f" and {prior}",
+        ", which gives Laplace's rule" * laplace,
+        ". A node with ",
         *meaning,
         "Its backed-up error is the average of its children's errors after their own pruning, "
         "weighted by their rows. From the bottom up, a node is pruned unless its static error is "

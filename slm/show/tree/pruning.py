@@ -65,15 +65,20 @@ def selection_blocks(
         yield Paragraph(f"Shortened: {len(shown)} of {n} values are listed.")
 
 
-def decisions(result: PruningResult, places: int, sides: Callable[[int], Block]) -> Iterator[Block]:
-    """For each visit: the node, the two ``sides`` of that visit as worked, and the verdict."""
+def decisions(
+    result: PruningResult, places: int, sides: Callable[[int], Block], *, growing: bool = False
+) -> Iterator[Block]:
+    """For each visit: the node, the two ``sides`` of that visit as worked, and the verdict.
+
+    While the tree is ``growing``, a node has nothing under it yet.
+    """
     tree, verdicts = result.original, result.verdicts
     for visit, node in enumerate(verdicts.node[:MAX_DECISIONS]):
         test = "" if tree.schema is None else f", which tests {words.feature(tree, node)},"
         leaves = plural(verdicts.n_leaves[visit], "leaf", "leaves")
         yield Paragraph(
             Strong(f"{words.name(tree, node)} {words.counts(tree, node)}"),
-            f"{test} has {leaves} under it.",
+            f"{test} would split into {leaves}." if growing else f"{test} has {leaves} under it.",
         )
         yield sides(visit)
         yield Paragraph(*verdict(result, visit, places))

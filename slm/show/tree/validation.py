@@ -87,7 +87,7 @@ class Account:
                 "A validation row that lacks a tested value counts in each branch by its share. "
                 "A prediction mixes the branches first, so its errors can differ from these."
             )
-        yield from decisions(self.result, self.places, self._visit)
+        yield from decisions(self.result, self.places, self._visit, growing=self.growing)
 
     def closing(self) -> Iterator[Block]:
         """What class ties did to the outcome, and the errors of the whole tree."""
@@ -132,7 +132,7 @@ class Account:
             Equation(
                 rf"\text{{as a leaf}} = {self._of('v', node)} = "
                 + self.number(verdicts.as_leaf[visit]),
-                rf"\text{{as a subtree}} = {subtree}",
+                rf"\text{{{'once split' if self.growing else 'as a subtree'}}} = {subtree}",
             ),
             " ".join([*notes, *self._class_tie_at(visit)]),
         )
