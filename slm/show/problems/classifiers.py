@@ -7,7 +7,7 @@ from slm.show.dispatch import draw, explain
 from slm.show.hyperplane import row_name
 from slm.show.inline import Inline, Math, Strong, cell
 from slm.show.notation import listing
-from slm.show.problems.wording import THREE_FIGURES, Wording, labelled_rows, numbered, side_by_side
+from slm.show.problems.wording import Precision, Wording, labelled_rows, numbered, side_by_side
 from slm.show.working import Block, Bullets, Grid, Heading, Paragraph
 
 
@@ -46,7 +46,7 @@ class Perceptron(Wording):
     """Run algorithm 2.1 to its end."""
 
     title = "The perceptron"
-    precision = ""
+    precision = Precision.WHOLE
 
     def statement(self) -> Iterator[Block]:
         rows = enumerate(zip(self.given["X"], self.given["y"], strict=True))
@@ -99,7 +99,7 @@ class KDTreeSearch(Wording):
     """Build a kd-tree, and search it."""
 
     title = "Searching a kd-tree"
-    precision = "Give the distance as a square root, or to three decimal places."
+    precision = Precision.ROOT
 
     def statement(self) -> Iterator[Block]:
         across, up = zip(*self.given["points"], strict=True)
@@ -133,9 +133,6 @@ class KDTreeSearch(Wording):
         }
 
     def written(self, part: str, answer: str) -> str:
-        if part == "distance" and "." in answer:
-            # The coordinates are whole, and so is the square of the distance.
-            return f"√{round(float(answer) ** 2)} ≈ {answer}"
         return f"({answer})" if part == "nearest" else answer
 
     def working(self) -> Iterator[Block]:
@@ -149,7 +146,7 @@ class NaiveBayes(Wording):
     """Classify one row, with smoothing."""
 
     title = "Naive Bayes"
-    precision = THREE_FIGURES
+    precision = Precision.FIGURES
 
     def statement(self) -> Iterator[Block]:
         X, row = self.given["X"], self.given["row"]

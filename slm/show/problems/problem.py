@@ -12,7 +12,7 @@ from slm.show.inline import Format, Inline, cell, render
 from slm.show.notation import decimal, quantity
 from slm.show.problems import classifiers, pruning, splitting
 from slm.show.problems.marks import Marks
-from slm.show.problems.wording import THREE_FIGURES, Wording
+from slm.show.problems.wording import Precision, Wording
 from slm.show.working import Block, Grid, Heading, Working
 
 WORDINGS: dict[str, type[Wording]] = {
@@ -130,9 +130,8 @@ class Problem(Block):
         >>> "TP/(TP + FP) = 3/(3 + 2)" in str(slm.practice("metrics", 1).solution())
         True
         """
-        figures = self._wording.precision == THREE_FIGURES
         written = (
-            self._wording.written(name, _written(answer, figures))
+            self._wording.written(name, _written(answer, self._wording.precision))
             for name, answer in self._task.answers.items()
         )
         rows = zip(self._questions(), written, strict=True)
@@ -160,7 +159,7 @@ class Problem(Block):
         return self._statement(parts).render(form)
 
     def _statement(self, parts: Grid) -> Working:
-        precision = filter(None, [self._wording.precision])
+        precision = filter(None, [self._wording.precision.value])
         return Working(self._heading(), *self._wording.statement(), *precision, parts)
 
     def _heading(self, kind: str = "") -> Heading:
@@ -172,20 +171,24 @@ class Problem(Block):
         return [questions[name] for name in self.parts]
 
 
-def _written(answer: Answer, figures: bool) -> str:
-    """An answer as a key gives it: to three places, or to three significant ``figures``."""
+def _written(answer: Answer, precision: Precision) -> str:
+    """An answer as a key gives it."""
     match answer:
         case Whole(value, prefix):
             return prefix + render(cell(value), "text")
         case Number(Fraction() as value):
+            figures = precision is Precision.FIGURES
             places = 2 - math.floor(math.log10(value)) if figures and value else 3
             return f"{value} {'≈' if value * 10**places % 1 else '='} {decimal(value, places)}"
+        case Number(value) if precision is Precision.ROOT and value % 1:
+            # The coordinates are whole, and so is the square of the distance.
+            return f"√{round(value**2)} ≈ {decimal(value)}"
         case Number(value):
             return decimal(value) if value % 0.5 else quantity(value)
         case Entries(()):
             return "None: never tried"
         case Entries(items, 1):
-            return ", ".join(_written(item, figures) for item in items)
+            return ", ".join(_written(item, precision) for item in items)
         case Entries():
             return ", ".join(render(cell(point), "text") for point in answer.plain)
         case Nodes():

@@ -8,7 +8,7 @@ import numpy as np
 from slm.show.dispatch import draw, explain
 from slm.show.inline import Inline, Math
 from slm.show.notation import decimal, plural, quantity, short
-from slm.show.problems.wording import THREE_FIGURES, Wording, labelled_rows, side_by_side
+from slm.show.problems.wording import Precision, Wording, labelled_rows, side_by_side
 from slm.show.tree import words
 from slm.show.working import Block, Bullets, Grid, Heading, Paragraph
 
@@ -47,7 +47,7 @@ class _Pruning(Wording):
 
 
 class _ByValidation(_Pruning):
-    precision = ""
+    precision = Precision.WHOLE
 
     def statement(self) -> Iterator[Block]:
         yield from super().statement()
@@ -208,7 +208,7 @@ class CCP(_Pruning):
 
     title = "Cost-complexity pruning"
     method = "cost-complexity pruning (CCP, algorithm 5.7)"
-    precision = THREE_FIGURES
+    precision = Precision.FIGURES
 
     def rules(self) -> list[Inline]:
         return [

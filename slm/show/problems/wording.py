@@ -1,22 +1,28 @@
 """What the wording of every topic provides."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum
 from typing import Any, ClassVar
 
 from slm.problems.task import Task
 from slm.show.inline import Inline
 from slm.show.working import Block, Grid
 
-#: The precision of a topic whose answers are too small for three places.
-THREE_FIGURES = "The answers are small, so give fractions, or three significant figures."
+
+class Precision(Enum):
+    """How exact an answer must be. The sheet says so in these words, and the key follows it."""
+
+    WHOLE = ""
+    PLACES = "Give a number as a fraction, or to three decimal places."
+    FIGURES = "The answers are small, so give fractions, or three significant figures."
+    ROOT = "Give the distance as a square root, or to three decimal places."
 
 
 class Wording:
     """The words for one task."""
 
     title: ClassVar[str]
-    #: How exact an answer must be. It is empty where every answer is whole.
-    precision: ClassVar[str] = "Give a number as a fraction, or to three decimal places."
+    precision: ClassVar[Precision] = Precision.PLACES
 
     def __init__(self, task: Task) -> None:
         self.given, self.worked = task.given, task.worked
